@@ -1,0 +1,1 @@
+"""The rules: pure, synchronous, and ignorant of Discord, SQL, clocks and global randomness."""

@@ -1,0 +1,206 @@
+"""Reads what people type into a ruleset's models, and says what those models will take.
+
+Sheets, options, overrides, forms and autocomplete all go through here, so a field is declared once.
+A field can be a number, a bool, text, a Literal, a tuple of words, a table of numbers, any of those
+or None, or a type that validates from text and turns back into it with `str`.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from engine.errors import Refused
+from engine.typed import ability_score, listed, one_line, one_of, plain, quoted, slug, whole_number, yes_or_no
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Mark(Enum):
+    """Put these in a field's `Annotated`."""
+
+    SETTABLE = "a GM can change it during a duel; all of a sheet is, unless FIXED"
+    FIXED = "a sheet field that cannot change during a duel"
+    GM_ONLY = "an option that only a GM may choose"
+    SCORE = "an ability score, which may be typed as its modifier"
+
+
+@dataclass(frozen=True)
+class Among:
+    """In a field's `Annotated`: the allowed words, when they come from data and so cannot be a Literal."""
+
+    choices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One field, as people see it."""
+
+    name: str
+    attribute: str
+    title: str
+    about: str
+    shape: Any
+    optional: bool
+    choices: tuple[str, ...]
+    marks: frozenset[Mark]
+
+    @property
+    def suggestions(self) -> tuple[str, ...]:
+        words = ("yes", "no") if self.shape is bool else self.choices
+        return (*words, "none") if words and self.optional and "none" not in words else words
+
+    def read(self, value: Any) -> Any:
+        """The value in the form that the model validates."""
+        blank = isinstance(value, str) and plain(value) in ("", "none") and "none" not in self.choices
+        if self.optional and (value is None or blank):
+            return None
+        try:
+            if self.shape in (tuple, list):
+                return () if blank else tuple(self._read_word(item) for item in _items(value))
+            if self.shape is dict:
+                return {} if blank else {self._read_key(key): _number(item) for key, item in _table(value)}
+            if self.shape is bool:
+                return yes_or_no(str(value))
+            if self.shape is int:
+                typed_score = Mark.SCORE in self.marks and isinstance(value, str)
+                return ability_score(value) if typed_score else _number(value)
+            return self._read_word(value)
+        except Refused as problem:
+            raise Refused(f"{self.name}: {problem}") from None
+
+    def _read_word(self, value: Any) -> Any:
+        if self.choices:
+            return one_of(str(value), self.choices)
+        if self.shape is str and isinstance(value, int | float):
+            return str(value)
+        return one_line(value) if isinstance(value, str) else value
+
+    def _read_key(self, key: str) -> str:
+        return one_of(key, self.choices) if self.choices else slug(key)
+
+
+def _number(value: Any) -> int:
+    return whole_number(str(value))
+
+
+def _items(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [item for item in re.split("[,;\n]", str(value)) if item.strip()]
+
+
+def _table(value: Any) -> list[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        return [(str(key), item) for key, item in value.items()]
+    rows = []
+    for item in _items(value):
+        if not (row := re.fullmatch(r"([^0-9:=+]+?) ?[:=]? ?([+-]? ?[0-9]+)", plain(str(item)))):
+            raise Refused(f"{quoted(item)} needs a name and a number, like athletics +9.")
+        rows.append((row[1], row[2]))
+    return rows
+
+
+@cache
+def specs(model: type[BaseModel]) -> dict[str, Spec]:
+    """The model's fields by the names that people use."""
+    found = {}
+    for attribute, field in model.model_fields.items():
+        notes = list(field.metadata)
+        shape, optional, choices = _unwrap(field.annotation, notes)
+        name = field.alias or attribute
+        found[name] = Spec(
+            name=name,
+            attribute=attribute,
+            title=field.title or name.replace("_", " ").capitalize(),
+            about=field.description or "",
+            shape=shape,
+            optional=optional,
+            choices=next((note.choices for note in notes if isinstance(note, Among)), choices),
+            marks=frozenset(note for note in notes if isinstance(note, Mark)),
+        )
+    return found
+
+
+def _unwrap(annotation: Any, notes: list[Any]) -> tuple[Any, bool, tuple[str, ...]]:
+    """An annotation's shape, whether it takes None, and its Literal words. Adds what it finds to `notes`."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        notes.extend(arguments[1:])
+        return _unwrap(arguments[0], notes)
+    if origin in (Union, UnionType):
+        shape, _, choices = _unwrap(next(arm for arm in arguments if arm is not NoneType), notes)
+        return shape, NoneType in arguments, choices
+    if origin is Literal:
+        return type(arguments[0]), False, tuple(map(str, arguments))
+    if origin in (tuple, list, dict):
+        return origin, False, _unwrap(arguments[0], notes)[2]
+    return annotation, False, ()
+
+
+def spec_named(known: Mapping[str, Spec], typed: str) -> Spec:
+    for spec in known.values():
+        if slug(typed) in (slug(spec.name), slug(spec.attribute), slug(spec.title)):
+            return spec
+    choices = f"Use {listed(known, 'or')}." if known else "There is nothing to set."
+    raise Refused(f"{quoted(typed)} is not known here. {choices}")
+
+
+def tidy(model: type[BaseModel], typed: Mapping[str, Any]) -> dict[str, Any]:
+    """Each typed name and value in its regular form, before any check that spans fields."""
+    values: dict[str, Any] = {}
+    for name, value in typed.items():
+        spec = spec_named(specs(model), name)
+        if spec.name in values:
+            raise Refused(f"{spec.name} is given twice.")
+        values[spec.name] = spec.read(value)
+    return values
+
+
+def validated(model: type[M], values: Mapping[str, Any]) -> M:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise Refused(" ".join(map(explain, error.errors()[:3]))) from None
+
+
+def read(model: type[M], typed: Mapping[str, Any]) -> M:
+    """Build a model from typed values, or refuse with the field, the cause and what is allowed."""
+    return validated(model, tidy(model, typed))
+
+
+def explain(error: ErrorDetails) -> str:
+    """One of pydantic's errors as a sentence. It never repeats the value, which may be a secret."""
+    cause = {"missing": "this is needed", "extra_forbidden": "this is not a known name"}.get(
+        error["type"], re.sub("^(Value error, |(Input|String) )", "", error["msg"]).rstrip(".")
+    )
+    place = ".".join(map(str, error["loc"]))
+    return f"{place}: {cause}." if place else f"{cause}."
+
+
+def show(value: Any) -> str:
+    """A value as text that `read` takes back."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {item:+}" for key, item in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(show, value)) or "none"
+    return "none" if value is None else str(value)
+
+
+def split_settings(text: str) -> dict[str, str]:
+    """`until=death, stakes=the mill, and its pond` as names and values."""
+    before, *parts = re.split(r"(?:^|[,;\s]+)([\w-]+) ?[=＝] ?", one_line(text))
+    if before:
+        raise Refused(f"{quoted(before)} is not a setting. Write name=value, with commas between settings.")
+    names = parts[::2]
+    if len(set(names)) < len(names):
+        raise Refused(f"{max(names, key=names.count)} is given twice.")
+    return {name: value.strip(' ,;"“”') for name, value in zip(names, parts[1::2], strict=True)}

@@ -1,0 +1,75 @@
+"""Plays a position out many times, with dice of its own."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from math import sqrt
+from random import Random
+
+from engine.autopilot import decide
+from engine.dice import QuickDice
+from engine.protocol import AnyRuleset
+from engine.runner import awaited
+from engine.state import AnyDuel, Seat
+from engine.table import Table
+
+MAX_MOVES = 2_000
+"""A duel still going after this many moves is a stalemate, and counts as a draw."""
+
+
+@dataclass
+class Odds:
+    duels: int = 0
+    wins: Counter[Seat] = field(default_factory=Counter)
+    draws: int = 0
+    lengths: Counter[int] = field(default_factory=Counter)
+
+    def count(self, ended: AnyDuel) -> None:
+        winners = ended.outcome.winners if ended.outcome else ()
+        self.duels += 1
+        self.wins.update(winners)
+        self.draws += not winners
+        self.lengths[ended.round] += 1
+
+    def margin(self, times: int) -> float:
+        """Half the 95% Agresti-Coull interval, which stays honest near 0% and 100%."""
+        share = (times + 2) / (self.duels + 4)
+        return 1.96 * sqrt(share * (1 - share) / (self.duels + 4))
+
+    @property
+    def mean_length(self) -> float:
+        return sum(length * times for length, times in self.lengths.items()) / self.duels
+
+    def length_at(self, share: float) -> int:
+        """The round by which this share of the duels had ended."""
+        return sorted(self.lengths.elements())[int(share * (self.duels - 1))]
+
+
+def playouts(
+    ruleset: AnyRuleset,
+    position: AnyDuel,
+    policies: Mapping[Seat, str],
+    random: Random,
+    *,
+    started: bool = True,
+) -> Iterator[AnyDuel]:
+    """Endless endings of a position. One that has not `started` rolls its own opening each time."""
+    unwatched = position.model_copy(
+        update={"refereed": False, "paused": None, "sealed": {}}
+    ).model_dump_json()
+    dice = QuickDice(random)
+    while True:
+        duel, table = ruleset.duel_model.model_validate_json(unwatched), Table(dice)
+        if started:
+            ruleset.forget_secrets(duel, random)
+        else:
+            ruleset.start(duel, table)
+        for _ in range(MAX_MOVES):
+            if not duel.outcome:
+                ruleset.settle(duel, table)
+            if duel.outcome:
+                break
+            prompt = awaited(ruleset.prompts(duel), duel)[0]
+            move = decide(ruleset, duel, prompt, policies.get(prompt.seat, "best"), random)
+            ruleset.choose(duel, move.seat, move.option, move.text, table)
+        yield duel

@@ -1,0 +1,167 @@
+"""Duel scripts: fighters, moves and the faces that the dice showed, played through the runner."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from engine.dice import ListedDice, OutOfDice, SeededDice
+from engine.errors import Refused
+from engine.fields import read, specs, tidy, validated
+from engine.protocol import AnyRuleset
+from engine.rulesets import ruleset_named
+from engine.runner import Move, Transition, awaited, begin, play, prompts_of, rewound, tell
+from engine.setup import Entrant, Setup
+from engine.sheets import Frozen
+from engine.state import DUELIST, GM, AnyDuel
+from engine.typed import plain, quoted, slug, whole_number
+from engine.view import verdict
+from engine.voice import Line, Voice
+
+
+class Script(Frozen):
+    ruleset: str
+    moves: list[str] = []
+    seed: int | None = None
+    refereed: bool = False
+    options: dict[str, Any] = {}
+    fighters: dict[str, dict[str, Any]]
+    dice: dict[str, dict[str, list[int]]] = {}
+    expect: dict[str, Any] = {}
+
+
+class _Place(Frozen):
+    """The keys of a fighter's table that are not part of the sheet."""
+
+    side: Literal["a", "b"] = "a"
+    role: str = DUELIST
+    npc: bool = False
+    hidden: bool = False
+
+
+@dataclass
+class Playthrough:
+    ruleset: AnyRuleset
+    setup: Setup
+    duel: AnyDuel
+    transcript: list[Line] = field(default_factory=list)
+    unused_dice: int = 0
+    refused_move: int = 0
+    refusal: str = ""
+
+    def result(self) -> dict[str, Any]:
+        ruleset, duel = self.ruleset, self.duel
+        fighters = {
+            seat: {"hp": fighter.hp, "conditions": ruleset.conditions_of(duel, fighter)}
+            | ({"points": fighter.points} if "points" in ruleset.meters(duel) else {})
+            | ruleset.report_fighter(duel, fighter)
+            for seat, fighter in duel.fighters.items()
+        }
+        return {
+            "fighters": fighters,
+            "over": duel.outcome is not None,
+            "winners": sorted(duel.outcome.winners) if duel.outcome else [],
+            "ending": duel.outcome.how if duel.outcome else None,
+            "round": duel.round,
+            "paused": duel.paused is not None,
+            "waiting_on": sorted({prompt.seat for prompt in awaited(prompts_of(ruleset, duel), duel)}),
+            "unused_dice": self.unused_dice,
+            "refused_move": self.refused_move,
+        } | ruleset.report(duel)
+
+    def take(self, transition: Transition) -> None:
+        self.duel = duel = transition.duel
+        voice = Voice(duel, sees_hidden=True)
+        for event, _ in transition.table.events:
+            self.transcript += tell(self.ruleset, event, voice)
+        if duel.outcome:
+            self.transcript.append(Line(f"{verdict(duel)} {duel.outcome.how}.", tone="strong"))
+
+
+def parse_script(text: str) -> Script:
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Refused(f"This is not valid TOML: {error}.") from None
+    return validated(Script, {plain(key): value for key, value in tables.items()})
+
+
+def run_script(script: Script) -> Playthrough:
+    """Play up to the end or the first illegal move. Refuses a script that cannot be played at all."""
+    ruleset = ruleset_named(script.ruleset)
+    moves = [Move.parse(move) for move in script.moves]
+    entrants = {plain(seat): _entrant(plain(seat), table) for seat, table in script.fighters.items()}
+    late = {move.seat for move in moves if move.option == "join"}
+    present = {seat: entrant for seat, entrant in entrants.items() if seat not in late}
+    setup = Setup(ruleset=ruleset.id, options=script.options, entrants=present, refereed=script.refereed)
+    rest = None if script.seed is None else SeededDice(str(script.seed).encode())
+    dice = ListedDice(dict(_listed_faces(script, {*entrants, GM})), rest)
+    steps: list[AnyDuel] = []
+    number = 0
+    try:
+        opening = begin(ruleset, setup, dice)
+        run = Playthrough(ruleset, setup, opening.duel)
+        run.take(opening)
+        for number, move in enumerate(moves, 1):
+            try:
+                _play_move(run, move._replace(entrant=entrants.get(move.seat)), dice, steps)
+            except Refused as refusal:
+                run.refused_move, run.refusal = number, f"Move {number} ({move}) was refused. {refusal}"
+                break
+    except OutOfDice as shortage:
+        when = f"At move {number}" if number else "At the start"
+        raise Refused(f"{when}, {shortage}. List more faces, or give a seed.") from None
+    run.unused_dice = dice.unused
+    return run
+
+
+def _play_move(run: Playthrough, move: Move, dice: ListedDice, steps: list[AnyDuel]) -> None:
+    if (move.seat, move.option) == (GM, "undo"):
+        back = whole_number(move.text or "1")
+        if not 0 < back <= len(steps):
+            raise Refused("There is not that much to undo.")
+        run.duel = rewound(steps[-back], run.duel)
+        del steps[-back:]
+        run.transcript.append(Line("Undone."))
+        return
+    transition = play(run.ruleset, run.duel, move, dice)
+    if transition.is_step:
+        steps.append(run.duel)
+    run.take(transition)
+
+
+def _entrant(seat: str, table: Mapping[str, Any]) -> Entrant:
+    placing = {key: value for key, value in table.items() if plain(key) in specs(_Place)}
+    place = read(_Place, {"side": "b" if seat == "b" else "a"} | tidy(_Place, placing))
+    sheet = {key: value for key, value in table.items() if key not in placing}
+    return Entrant(sheet=sheet, side=place.side, role=slug(place.role), npc=place.npc, hidden=place.hidden)
+
+
+def _listed_faces(script: Script, seats: set[str]) -> Iterator[tuple[tuple[str, int], list[int]]]:
+    for seat, by_die in script.dice.items():
+        if plain(seat) not in seats:
+            raise Refused(f"dice: nobody has the seat {quoted(seat)}.")
+        for die, faces in by_die.items():
+            if not (named := re.fullmatch("[dw]([1-9][0-9]{0,3})", plain(die))):
+                raise Refused(f"dice.{seat}: {quoted(die)} is not a die. Write it like d20.")
+            if impossible := [face for face in faces if not 1 <= face <= int(named[1])]:
+                raise Refused(f"dice.{seat}: a {die} cannot show {impossible[0]}.")
+            yield (plain(seat), int(named[1])), faces
+
+
+def unmet(expect: Mapping[str, Any], result: Mapping[str, Any], path: str = "") -> Iterator[str]:
+    """A sentence for each part of `expect` that the result does not bear out."""
+    for key, wanted in expect.items():
+        if key not in result:
+            yield f"Expected {path}{key}, but the result has no such key."
+        elif isinstance(wanted, dict) and isinstance(result[key], dict):
+            yield from unmet(wanted, result[key], f"{path}{key}.")
+        elif result[key] != wanted:
+            yield f"Expected {path}{key} to be {wanted!r}, but it is {result[key]!r}."
+
+
+def failures(script: Script, run: Playthrough) -> list[str]:
+    """Why the script does not pass. An illegal move fails it unless it is expected."""
+    surprise = [run.refusal] if run.refused_move and "refused_move" not in script.expect else []
+    return [*surprise, *unmet(script.expect, run.result())]

@@ -1,0 +1,19 @@
+"""Secret picks, held until the last one arrives."""
+
+from collections.abc import Iterable
+
+from engine.state import AnyDuel, Seat
+
+
+def seal(duel: AnyDuel, seat: Seat, pick: str, pickers: Iterable[Seat]) -> dict[Seat, str] | None:
+    """Record or replace a pick. Once every picker has one, unseal them and return them in pickers' order.
+
+    Until then a ruleset must change nothing else and tell nobody else anything: undo and odds
+    forget a pick simply by emptying `duel.sealed`.
+    """
+    duel.sealed[seat] = pick
+    pickers = list(pickers)
+    if any(picker not in duel.sealed for picker in pickers):
+        return None
+    picks, duel.sealed = duel.sealed, {}
+    return {picker: picks[picker] for picker in pickers}

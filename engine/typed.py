@@ -1,0 +1,72 @@
+"""Text as people type it, made regular."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from engine.errors import Refused
+
+_DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
+_APOSTROPHES = dict.fromkeys(map(ord, "‘’ʼ`´"), "'")
+# Controls, lone surrogates, and the invisible marks that reorder the text around them.
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+
+
+def one_line(text: str) -> str:
+    """Someone's own words, kept as typed but on one line."""
+    return " ".join(filter(None, (_INVISIBLE.sub("", word) for word in text.split())))
+
+
+def plain(text: str) -> str:
+    """The form in which two spellings of the same thing compare equal."""
+    folded = unicodedata.normalize("NFKC", one_line(text).translate(_APOSTROPHES))
+    return folded.translate(_DASHES).casefold()
+
+
+def slug(text: str) -> str:
+    """`War Spear` as the id `war-spear`."""
+    return re.sub(r"[\s_-]+", "-", plain(text).replace("'", ""))
+
+
+def quoted(value: object) -> str:
+    """A rejected value, short enough to repeat in a message."""
+    text = one_line(str(value))
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def whole_number(text: str) -> int:
+    if not (found := re.fullmatch(r"([+-]?) ?([0-9]{1,18})(?:\.0{1,2})?", plain(text))):
+        raise Refused(f"{quoted(text)} is not a whole number.")
+    return int(found[1] + found[2])
+
+
+def ability_score(text: str) -> int:
+    """`16`, `+3` and `16 (+3)` are all the score 16."""
+    if both := re.fullmatch(r"([0-9]+) ?\((.+)\)", plain(text)):
+        score, modifier = whole_number(both[1]), whole_number(both[2])
+        if (score - 10) // 2 != modifier:
+            raise Refused(f"A score of {score} has the modifier {(score - 10) // 2:+}, not {modifier:+}.")
+        return score
+    number = whole_number(text)
+    return 10 + 2 * number if plain(text)[0] in "+-" else number
+
+
+def yes_or_no(text: str) -> bool:
+    if plain(text) in ("yes", "y", "true", "on", "1"):
+        return True
+    if plain(text) in ("no", "n", "false", "off", "0"):
+        return False
+    raise Refused(f"{quoted(text)} is not allowed. Use yes or no.")
+
+
+def one_of(text: str, allowed: Iterable[str]) -> str:
+    by_slug = {slug(choice): choice for choice in allowed}
+    if slug(text) not in by_slug:
+        raise Refused(f"{quoted(text)} is not allowed. Use {listed(by_slug.values(), 'or')}.")
+    return by_slug[slug(text)]
