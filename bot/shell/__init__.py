@@ -1,0 +1,1 @@
+"""What each `duelkeeper` subcommand does."""

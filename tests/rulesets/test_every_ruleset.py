@@ -1,0 +1,231 @@
+"""What every registered ruleset must do, in every format and listed set-up."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+import pytest
+
+from engine.autopilot import decide
+from engine.dice import QuickDice
+from engine.errors import Refused
+from engine.fields import read, show, specs
+from engine.odds import playouts
+from engine.overrides import OVERRIDES, settable
+from engine.rulesets import RULESET_IDS, ruleset_named
+from engine.runner import Move, awaited, begin, copy_of, play, prompts_of, tell
+from engine.setup import Entrant, assemble, make_fighter
+from engine.view import view
+from engine.voice import Voice
+from tests.support.setups import all_cases, move_for, random_walk
+
+CASES = list(all_cases())
+every_case = pytest.mark.parametrize("case", CASES, ids=str)
+every_ruleset = pytest.mark.parametrize("ruleset_id", RULESET_IDS)
+
+
+def some_dice():
+    return QuickDice(Random(7))
+
+
+def positions(case, seeds=2, each=30):
+    for seed in range(seeds):
+        for _, transition in islice(random_walk(case.ruleset, case.setup(), seed), each):
+            if not transition.duel.outcome and not transition.duel.paused:
+                yield transition.duel
+
+
+def shown_to(seat, ruleset, transition, sees_hidden=False):
+    duel = transition.duel
+    voice = Voice(duel, sees_hidden)
+    lines = [
+        tell(ruleset, event, voice) for event, only_to in transition.table.events if only_to in (None, seat)
+    ]
+    prompts = [p for p in prompts_of(ruleset, duel) if p.seat == seat or p.kind in ("open", "aside")]
+    return lines, prompts, view(ruleset, duel, sees_hidden=sees_hidden), duel.outcome
+
+
+@every_case
+def test_random_play_ends_survives_json_and_has_text_for_every_event(case):
+    for seed in range(4):
+        for _, transition in random_walk(case.ruleset, case.setup(), seed):
+            duel = transition.duel
+            assert copy_of(duel).model_dump() == duel.model_dump()
+            assert all(0 <= fighter.hp <= fighter.max_hp for fighter in duel.fighters.values())
+            for event, _ in transition.table.events:
+                lines = tell(case.ruleset, event, Voice(duel))
+                assert lines and all(line.text for line in lines), event
+            assert view(case.ruleset, duel).fighters
+        assert duel.outcome and duel.outcome.how
+
+
+@every_case
+def test_offered_options_are_accepted_and_all_others_refused(case):
+    seen = {"nonsense"}
+    for duel in positions(case, each=15):
+        before = duel.model_dump_json()
+        offered = {
+            (p.seat, o.id): (p, o) for p in case.ruleset.prompts(duel) for o in p.options if not o.blocked
+        }
+        seen |= {option.id for prompt in case.ruleset.prompts(duel) for option in prompt.options}
+        for prompt, option in offered.values():
+            play(case.ruleset, duel, move_for(prompt, option), some_dice())
+        others = {(seat, option) for seat in (*duel.fighters, "gm") for option in seen} - set(offered)
+        others = sorted(others - {("gm", word) for word in OVERRIDES})
+        for seat, option in Random(1).sample(others, min(len(others), 15)):
+            with pytest.raises(Refused):
+                play(case.ruleset, duel, Move(seat, option), some_dice())
+        assert duel.model_dump_json() == before
+
+
+@every_case
+def test_prompts_fit_a_card(case):
+    for duel in positions(case):
+        prompts = case.ruleset.prompts(duel)
+        assert all(any(not option.blocked for option in prompt.options) for prompt in awaited(prompts, duel))
+        assert max(Counter((prompt.seat, prompt.kind) for prompt in prompts).values()) == 1
+        assert max(Counter((p.seat, option.id) for p in prompts for option in p.options).values()) == 1
+        for prompt in prompts:
+            assert prompt.question and 0 < len(prompt.options) <= 60
+            reserved = {"say", "yield", "join", *((*OVERRIDES, "act", "undo") if prompt.seat == "gm" else ())}
+            for option in prompt.options:
+                assert re.fullmatch(r"[a-z0-9:/+@-]+", option.id) and option.id not in reserved
+                assert 0 < len(option.label) <= 60 and len(option.about) <= 100 and len(option.asks) <= 45
+
+
+@every_case
+def test_a_replay_matches(case):
+    walked = list(random_walk(case.ruleset, case.setup(), seed=3))
+    dice = QuickDice(Random(-4))
+    replayed = begin(case.ruleset, case.setup(), dice)
+    for move, transition in walked[1:]:
+        replayed = play(case.ruleset, replayed.duel, move, dice)
+        assert replayed.table.events == transition.table.events
+    assert replayed.duel.model_dump() == walked[-1][1].duel.model_dump()
+
+
+@pytest.mark.parametrize("case", [c for c in CASES if not {"uneven", "fighters"} & set(c.table)], ids=str)
+def test_no_seat_has_an_edge(case):
+    duel = assemble(case.ruleset, case.setup())
+    endings = playouts(case.ruleset, duel, {"a": "random", "b": "random"}, Random(1), started=False)
+    wins = Counter(ended.outcome.winners for ended in islice(endings, 300))
+    a, b = wins["a",], wins["b",]
+    assert a + b > 0
+    assert abs(a - b) <= 3.5 * (a + b) ** 0.5, wins
+
+
+@every_case
+def test_a_sealed_pick_changes_nothing_that_others_see(case):
+    ruleset = case.ruleset
+    for duel in positions(case, each=12):
+        for prompt in (prompt for prompt in ruleset.prompts(duel) if prompt.kind == "secret"):
+            legal = [option for option in prompt.options if not option.blocked]
+            picked = [play(ruleset, duel, move_for(prompt, option), some_dice()) for option in legal]
+            for transition in (each for each in picked if each.sealed):
+                assert transition.duel.model_dump(exclude={"sealed"}) == duel.model_dump(exclude={"sealed"})
+                for other in {*duel.fighters, "gm"} - {prompt.seat}:
+                    assert shown_to(other, ruleset, transition, True) == shown_to(
+                        other, ruleset, picked[0], True
+                    )
+                    if other != "gm" and duel.fighters[other].role == "duelist":
+                        assert ruleset.observe(transition.duel, other) == ruleset.observe(
+                            picked[0].duel, other
+                        )
+
+
+@every_case
+def test_a_hidden_fighters_numbers_stay_out_of_public_text(case):
+    ruleset = case.ruleset
+    for seed in range(4):
+        for _, transition in random_walk(ruleset, case.with_hidden_b(), seed, most_moves=25):
+            text = repr(
+                (shown_to(None, ruleset, transition), [blow.damage for blow in transition.table.blows])
+            )
+            assert not [
+                n for n in re.findall(r"(?<![\d.d])\d+(?![\d%])", text) if 70 <= int(n) <= 99 or int(n) > 400
+            ]
+
+
+@every_case
+def test_the_autopilot_cannot_see_hidden_numbers(case):
+    one, other = (begin(case.ruleset, case.with_hidden_b(plus), some_dice()).duel for plus in (0, 1))
+    assert case.ruleset.observe(one, "a") == case.ruleset.observe(other, "a")
+
+
+@every_case
+def test_best_play_is_legal_and_ends(case):
+    random = Random(2)
+    for duel in positions(case, seeds=1):
+        for prompt in awaited(case.ruleset.prompts(duel), duel):
+            play(case.ruleset, duel, decide(case.ruleset, duel, prompt, "best", random), some_dice())
+    endings = playouts(case.ruleset, assemble(case.ruleset, case.setup()), {}, random, started=False)
+    assert all(ended.outcome for ended in islice(endings, 10))
+
+
+@every_case
+def test_no_override_or_yield_leaves_a_duel_stuck(case):
+    ruleset, random = case.ruleset, Random(5)
+    for duel in positions(case):
+        seat = random.choice(list(duel.fighters))
+        moves = [
+            f"{seat} yield",
+            f"gm damage {seat} 9999",
+            f"gm edge {seat} +2",
+            "gm referee off",
+            "gm referee on",
+        ]
+        moves += [
+            f"gm condition {seat} {name} {state}" for name in ruleset.conditions for state in ("on", "off")
+        ]
+        for target in (seat, ""):
+            for spec in settable(ruleset, duel, on_fighter=bool(target)).values():
+                moves.append(
+                    f"gm set {target} {spec.name} {random.choice(spec.suggestions or ('0', '1', '7'))}"
+                )
+        for move in random.sample(moves, 4):
+            with suppress(Refused):
+                duel = play(ruleset, duel, Move.parse(move), some_dice()).duel
+            for _ in range(3):
+                assert view(ruleset, duel).fighters
+                if not duel.outcome and not duel.paused:
+                    prompt = awaited(ruleset.prompts(duel), duel)[0]
+                    duel = play(
+                        ruleset, duel, decide(ruleset, duel, prompt, "random", random), some_dice()
+                    ).duel
+
+
+@every_case
+def test_yielding_ends_a_duel_of_two(case):
+    for duel in positions(case, seeds=1, each=10):
+        if len(duel.duelists()) == 2 and len({fighter.side for fighter in duel.duelists()}) == 2:
+            loser, winner = duel.duelists()
+            if winner.standing and not loser.yielded:
+                ended = play(case.ruleset, duel, Move(loser.seat, "yield"), some_dice()).duel
+                assert ended.outcome.winners == (winner.seat,)
+
+
+@every_case
+def test_stock_fighters_fit_and_can_be_typed_back(case):
+    ruleset = case.ruleset
+    options = read(ruleset.options_model, case.setup().options)
+    stock = ruleset.stock(options)
+    assert not next(iter(stock.values())).npc
+    assert all(term for term in ruleset.terms(options))
+    sheets = [
+        make_fighter(ruleset, options, "a", Entrant(sheet=s.sheet, side="a")).sheet for s in stock.values()
+    ]
+    for model in (options, *sheets):
+        typed = {name: show(getattr(model, spec.attribute)) for name, spec in specs(type(model)).items()}
+        assert read(type(model), typed).model_dump() == model.model_dump()
+
+
+@every_ruleset
+def test_it_explains_itself(ruleset_id):
+    ruleset = ruleset_named(ruleset_id)
+    topics = list(ruleset.topics())
+    assert topics and all(0 < len(topic.text) <= 900 for topic in topics)
+    assert len({(topic.name, topic.kind) for topic in topics}) == len(topics)
+    assert all(0 < len(about) <= 80 for about in ruleset.formats.values())
+    assert all(0 < len(spec.about) <= 100 for spec in specs(ruleset.options_model).values())

@@ -1,0 +1,16 @@
+"""Every script under a ruleset's `scripts` folder has a result worked out from the rules."""
+
+from pathlib import Path
+
+import pytest
+
+from engine.script import failures, parse_script, run_script
+
+SCRIPTS = sorted(Path(__file__).parent.glob("*/scripts/**/*.toml"))
+
+
+@pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: str(path.relative_to(Path(__file__).parent)))
+def test_script_meets_its_expectations(path):
+    script = parse_script(path.read_text(encoding="utf-8"))
+    assert script.expect
+    assert failures(script, run_script(script)) == []

@@ -1,0 +1,101 @@
+"""The set-ups that the common suite plays: every format, and those in each ruleset's `setups.toml`.
+
+A `[[setup]]` there has a `name`, and may have `options`, `refereed`, and `uneven` (the rule that favours
+a seat). Its `fighters.SEAT` tables hold `stock`, `side`, `role`, `npc` and changes to the stock sheet.
+Seats a and b default to the first stock fighter. A set-up named after a format replaces the plain one.
+The file's `[odd]` table holds the numbers, 60 or more, that a hidden fighter is given.
+"""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from engine.dice import QuickDice
+from engine.fields import read, specs
+from engine.rulesets import RULESET_IDS, ruleset_named
+from engine.runner import Move, awaited, begin, play, prompts_of
+from engine.setup import Entrant, Setup
+
+RULESET_TESTS = Path(__file__).parent.parent / "rulesets"
+ODD_NUMBERS = {"hp": 977, "ac": 83, "attack": 71}
+
+
+@dataclass
+class Case:
+    ruleset_id: str
+    table: dict
+    odd: dict
+
+    def __str__(self):
+        return f"{self.ruleset_id}-{self.table['name']}"
+
+    @property
+    def ruleset(self):
+        return ruleset_named(self.ruleset_id)
+
+    def setup(self):
+        options = dict(self.ruleset.table_defaults) | self.table.get("options", {})
+        stock = self.ruleset.stock(read(self.ruleset.options_model, options))
+        entrants = {}
+        for seat, given in ({"a": {}, "b": {}} | self.table.get("fighters", {})).items():
+            changes = dict(given)
+            place = {key: changes.pop(key) for key in ("side", "role", "npc") if key in changes}
+            sheet = stock[changes.pop("stock", next(iter(stock)))].sheet
+            sheet = {**sheet, "name": f"Fighter {seat.upper()}", **changes}
+            entrants[seat] = Entrant(sheet=sheet, **{"side": "b" if seat == "b" else "a"} | place)
+        return Setup(
+            ruleset=self.ruleset_id,
+            options=options,
+            entrants=entrants,
+            refereed=self.table.get("refereed", False),
+        )
+
+    def with_hidden_b(self, plus=0):
+        setup = self.setup()
+        hidden = setup.entrants["b"]
+        hidden.npc = hidden.hidden = True
+        usual = {
+            name: value for name, value in ODD_NUMBERS.items() if name in specs(self.ruleset.sheet_model)
+        }
+        for name, value in (self.odd or usual).items():
+            hidden.sheet[name] = (
+                {k: v + plus for k, v in value.items()} if isinstance(value, dict) else value + plus
+            )
+        return setup
+
+
+def all_cases():
+    for ruleset_id in RULESET_IDS:
+        listed = tomllib.loads((RULESET_TESTS / ruleset_id / "setups.toml").read_text(encoding="utf-8"))
+        formats = ruleset_named(ruleset_id).formats
+        tables = {name: {"name": name, "options": {"format": name}} for name in formats}
+        tables |= {table["name"]: table for table in listed.get("setup", [])}
+        yield from (Case(ruleset_id, table, listed.get("odd", {})) for table in tables.values())
+
+
+def move_for(prompt, option):
+    return Move(prompt.seat, option.id, "some words" if option.asks else "")
+
+
+def random_walk(ruleset, setup, seed, most_moves=3_000):
+    """Yields (move, transition), starting with (None, the opening). It tries everything, asides included."""
+    random, dice = Random(seed), QuickDice(Random(-seed - 1))
+    transition = begin(ruleset, setup, dice)
+    yield None, transition
+    for _ in range(most_moves):
+        duel = transition.duel
+        if duel.outcome:
+            return
+        prompts = prompts_of(ruleset, duel)
+        if duel.paused:
+            move = Move("gm", "resume")
+        elif ruleset.timer(duel) and random.random() < 0.2:
+            move = Move("gm", "timeout")
+        else:
+            pool = prompts if random.random() < 0.15 else awaited(prompts, duel)
+            legal = [(prompt, option) for prompt in pool for option in prompt.options if not option.blocked]
+            lasting = [(prompt, option) for prompt, option in legal if option.style != "danger"]
+            move = move_for(*random.choice(legal if random.random() < 0.1 or not lasting else lasting))
+        transition = play(ruleset, duel, move, dice)
+        yield move, transition
