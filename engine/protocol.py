@@ -113,6 +113,10 @@ class Ruleset(ABC, Generic[D, F]):
     def needs(self, options: Any) -> tuple[str, ...]:
         """The sheet fields that a duelist must be given under these options, besides the name."""
 
+    def wants(self, options: Any) -> tuple[str, ...]:
+        """Further fields to ask a saved character for, though a script may leave them out."""
+        return ()
+
     @abstractmethod
     def stock(self, options: Any) -> Mapping[str, Stock]:
         """Ready-made fighters and NPCs that suit these options, by id. The first is the default."""
