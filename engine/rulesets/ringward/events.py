@@ -1,0 +1,65 @@
+"""What can happen in a Ringward duel."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.checks import Check
+from engine.state import Seat
+from engine.table import Event
+
+Result = Literal["critical failure", "failure", "middling", "success", "critical success"]
+Ruling = Literal["allow", "refuse", "unrefereed"]
+
+
+@dataclass(slots=True)
+class InitiativeRolled(Event):
+    rolls: list[tuple[Check, Check]]
+    winner: Seat
+
+
+@dataclass(slots=True)
+class Narrated(Event):
+    seat: Seat
+    words: str
+
+
+@dataclass(slots=True)
+class AttackRolled(Event):
+    attack: Check
+    hit: bool
+
+
+@dataclass(slots=True)
+class Defended(Event):
+    attacker: Seat
+    defence: Check
+    result: Result
+    added: int
+    momentum: int
+    """The counter with `added` in it, before any reset."""
+    amount: int
+    """The damage or healing that the result calls for."""
+    hp_changed_by: int
+
+
+@dataclass(slots=True)
+class RuledOn(Event):
+    seat: Seat
+    ruling: Ruling
+
+
+@dataclass(slots=True)
+class StoodIn(Event):
+    second: Seat
+    principal: Seat
+
+
+@dataclass(slots=True)
+class Forfeited(Event):
+    seat: Seat
+
+
+@dataclass(slots=True)
+class Fell(Event):
+    seat: Seat
+    to_the_death: bool

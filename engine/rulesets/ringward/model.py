@@ -1,0 +1,78 @@
+"""Ringward's numbers, sheet, terms and state."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.fields import Mark
+from engine.sheets import Options, Sheet
+from engine.state import Duel, Fighter, Side
+
+FULL_HP = 50
+MOMENTUM_DIE = 10
+HIGHEST_FAILURE = 7
+MIDDLING_DAMAGE = 4
+CRITICAL_HEALING = 8
+ATTACK_NEEDS = 8
+MAX_MOMENTUM = 999
+SECOND = "second"
+
+Momentum = Annotated[int, Field(ge=0, le=MAX_MOMENTUM), Mark.SETTABLE]
+Term = Annotated[str, Field(min_length=1, max_length=150)]
+
+
+class RingwardSheet(Sheet):
+    hp: Annotated[int, Mark.FIXED] = Field(
+        default=FULL_HP, ge=1, le=FULL_HP, title="HP", description="50, or less to enter wounded, such as 35"
+    )
+    max_hp: Annotated[int, Mark.FIXED] = Field(
+        default=FULL_HP, ge=FULL_HP, le=FULL_HP, title="Max HP", description="Always 50"
+    )
+
+
+class RingwardOptions(Options):
+    until: Literal["first-blood", "incapacitation", "death"] = Field(
+        default="incapacitation", title="Ending", description="What wins the duel, such as first-blood"
+    )
+    stakes: Term | None = Field(default=None, description="What is fought for, such as a public apology")
+    weapons: Term | None = Field(default=None, description="The agreed weapons, such as sabres")
+    counters: Literal["shared", "each"] = Field(
+        default="shared", title="Momentum counters", description="One shared counter, or one each"
+    )
+    attack_roll: Annotated[bool, Mark.SETTABLE] = Field(
+        default=False, description=f"yes: an attack first needs {ATTACK_NEEDS} or more on a d20"
+    )
+    success_on: Annotated[int, Mark.SETTABLE] = Field(
+        default=15,
+        ge=HIGHEST_FAILURE + 1,
+        le=20,
+        title="Lowest success",
+        description="The lowest defence roll that takes no damage, such as 15",
+    )
+
+
+class RingwardFighter(Fighter[RingwardSheet]):
+    momentum: Momentum = Field(default=0, title="Own momentum", description="With counters=each, such as 9")
+    stood_down: bool = False
+    """Their Second has taken their place."""
+
+
+class RingwardDuel(Duel[RingwardFighter, RingwardOptions]):
+    momentum: Momentum = Field(default=0, description="The shared counter, such as 9")
+    turn: Annotated[Side, Mark.SETTABLE] = Field(default="a", description="The side that attacks: a or b")
+    awaiting_ruling: bool = False
+
+    @property
+    def attacker(self) -> RingwardFighter:
+        return self.duelist_of(self.turn)
+
+    @property
+    def begun(self) -> bool:
+        return self.round > 1 or self.awaiting_ruling
+
+    def duelist_of(self, side: Side) -> RingwardFighter:
+        return next(fighter for fighter in self.duelists() if fighter.side == side)
+
+    def counter_of(self, defender: RingwardFighter) -> "RingwardDuel | RingwardFighter":
+        """Whichever holds the momentum that this defender adds to."""
+        return self if self.options.counters == "shared" else defender

@@ -1,0 +1,98 @@
+"""Combat Momentum: initiative, the exchange, and how the fighting ends."""
+
+from engine.checks import Check, hits, roll_check
+from engine.rulesets.ringward.events import AttackRolled, Defended, Fell, InitiativeRolled, Result
+from engine.rulesets.ringward.model import (
+    ATTACK_NEEDS,
+    CRITICAL_HEALING,
+    HIGHEST_FAILURE,
+    MAX_MOMENTUM,
+    MIDDLING_DAMAGE,
+    MOMENTUM_DIE,
+    RingwardDuel,
+    RingwardFighter,
+)
+from engine.table import Table
+
+FAILURES: dict[Result, int] = {"failure": 1, "critical failure": 2}
+"""The results that draw blood, and how many times the counter each costs."""
+
+
+def roll_initiative(duel: RingwardDuel, table: Table) -> None:
+    """A d20 each, again on a tie. It belongs to the side, so a Second who stands in inherits it."""
+    one, other = duel.duelists()
+    rolls: list[tuple[Check, Check]] = []
+    while not rolls or rolls[-1][0].total == rolls[-1][1].total:
+        rolls.append((roll_check(table, one, "initiative"), roll_check(table, other, "initiative")))
+    winner = one if rolls[-1][0].total > rolls[-1][1].total else other
+    duel.turn = winner.side
+    table.emit(InitiativeRolled(rolls, winner.seat))
+
+
+def exchange(duel: RingwardDuel, table: Table) -> None:
+    attacker = duel.attacker
+    defender = duel.foe_of(attacker)
+    drew_blood = _on_target(duel, attacker, table) and defend(duel, attacker, defender, table) in FAILURES
+    if drew_blood and duel.options.until == "first-blood":
+        duel.end([attacker], "by first blood")
+    elif defender.standing:
+        pass_turn(duel)
+
+
+def _on_target(duel: RingwardDuel, attacker: RingwardFighter, table: Table) -> bool:
+    if not duel.options.attack_roll:
+        return True
+    attack = roll_check(table, attacker, "attack")
+    hit = hits(attack, ATTACK_NEEDS)
+    table.emit(AttackRolled(attack, hit))
+    return hit
+
+
+def defend(duel: RingwardDuel, attacker: RingwardFighter, defender: RingwardFighter, table: Table) -> Result:
+    """The defender adds a d10 to the counter, and then a d20 decides what it costs them."""
+    counter, hp_before = duel.counter_of(defender), defender.hp
+    added = table.die(defender.seat, "momentum", MOMENTUM_DIE)
+    momentum = counter.momentum = min(MAX_MOMENTUM, counter.momentum + added)
+    defence = roll_check(table, defender, "defence")
+    result, amount = result_of(defence, duel.options.success_on), 0
+    if result in FAILURES:
+        amount = FAILURES[result] * momentum
+        table.wound(defender, amount, by=attacker)
+        counter.momentum = 0
+    elif result == "middling":
+        amount = MIDDLING_DAMAGE
+        table.wound(defender, amount, by=attacker)
+        defender.hp = max(1, defender.hp)
+    elif result == "critical success":
+        amount = CRITICAL_HEALING
+        defender.hp = min(defender.max_hp, defender.hp + amount)
+    table.emit(
+        Defended(attacker.seat, defence, result, added, momentum, amount, abs(defender.hp - hp_before))
+    )
+    return result
+
+
+def result_of(defence: Check, success_on: int) -> Result:
+    """Criticals go by the face, so a GM's modifier neither makes nor prevents one."""
+    if defence.natural == 1:
+        return "critical failure"
+    if defence.natural == 20:
+        return "critical success"
+    if defence.total <= HIGHEST_FAILURE:
+        return "failure"
+    return "success" if defence.total >= success_on else "middling"
+
+
+def pass_turn(duel: RingwardDuel) -> None:
+    duel.turn = "b" if duel.turn == "a" else "a"
+    duel.round += 1
+
+
+def end_if_down(duel: RingwardDuel, table: Table) -> None:
+    for fighter in duel.duelists():
+        if not fighter.hp:
+            to_the_death = duel.options.until == "death"
+            table.emit(Fell(fighter.seat, to_the_death))
+            duel.end(
+                [duel.foe_of(fighter)], "in a duel to the death" if to_the_death else "by incapacitation"
+            )

@@ -1,0 +1,131 @@
+"""Ringward in words."""
+
+from collections.abc import Iterator
+
+from engine.rulesets.ringward.events import (
+    AttackRolled,
+    Defended,
+    Fell,
+    Forfeited,
+    InitiativeRolled,
+    Narrated,
+    RuledOn,
+    StoodIn,
+)
+from engine.rulesets.ringward.model import (
+    ATTACK_NEEDS,
+    CRITICAL_HEALING,
+    HIGHEST_FAILURE,
+    MIDDLING_DAMAGE,
+    MOMENTUM_DIE,
+    SECOND,
+    RingwardDuel,
+    RingwardFighter,
+    RingwardOptions,
+)
+from engine.rulesets.ringward.momentum import FAILURES
+from engine.table import Event
+from engine.voice import Line, Voice
+
+ENDINGS = {
+    "first-blood": f"To first blood: the first defence of 1-{HIGHEST_FAILURE} loses.",
+    "incapacitation": "To incapacitation: whoever reaches 0 HP loses.",
+    "death": "To the death: whoever reaches 0 HP loses, and their life is at stake.",
+}
+_RULINGS = {
+    "allow": "The GM allows {name}'s attempt, which takes the exchange.",
+    "refuse": "The GM refuses the attempt, so {name} chooses again.",
+    "unrefereed": "That takes {name}'s exchange, and has no effect unless a GM applies one.",
+}
+
+
+def tell(event: Event, voice: Voice) -> Iterator[Line]:
+    name = voice.name
+    match event:
+        case InitiativeRolled(rolls, winner):
+            bouts = (" · ".join(f"{name(roll.seat)} {voice.check(roll)}" for roll in pair) for pair in rolls)
+            yield Line(f"{name(winner)} wins initiative and attacks first.", ": a tie\n".join(bouts))
+        case Narrated(seat, words):
+            yield Line(f"{name(seat)} attacks: {words}", tone="speech")
+        case AttackRolled(attack, hit):
+            verdict = "is on target" if hit else "goes wide, so there is nothing to defend"
+            yield Line(
+                f"{name(attack.seat)}'s attack {verdict}.", f"{voice.check(attack)}, needing {ATTACK_NEEDS}"
+            )
+        case Defended():
+            yield Line(
+                _defence(event, voice),
+                _working(event, voice),
+                "strong" if event.result in FAILURES else "plain",
+            )
+        case RuledOn(seat, ruling):
+            yield Line(_RULINGS[ruling].format(name=name(seat)), tone="quiet")
+        case StoodIn(second, principal):
+            yield Line(f"{name(second)} stands in for {name(principal)}.", tone="strong")
+        case Forfeited(seat):
+            yield Line(f"The GM rules that {name(seat)} has failed to appear, and forfeits.", tone="strong")
+        case Fell(seat, to_the_death):
+            fate = "falls. Only a GM can declare the death" if to_the_death else "can fight no longer"
+            yield Line(f"{name(seat)} {fate}.", tone="strong")
+
+
+def _defence(event: Defended, voice: Voice) -> str:
+    attacker, defender = voice.name(event.attacker), voice.name(event.defence.seat)
+    # Reaching the floor or the ceiling would give a hidden fighter's HP away.
+    cut_short = event.hp_changed_by < event.amount and voice.sees(event.defence.seat)
+    match event.result:
+        case "critical failure":
+            return f"{defender} is left wide open, and {attacker} strikes for {event.amount}."
+        case "failure":
+            return f"{attacker} breaks through and hits {defender} for {event.amount}."
+        case "middling" if cut_short:
+            return f"{attacker} presses {defender}, who holds on at 1 HP: only a failure can take the last."
+        case "middling":
+            return f"{attacker} wears {defender} down by {event.amount}."
+        case "success":
+            return f"{defender} turns {attacker}'s attack aside."
+        case "critical success":
+            gain = "is at full HP" if cut_short else f"regains {event.amount} HP"
+            return f"{defender} parries {attacker} perfectly, and {gain}."
+
+
+def _working(event: Defended, voice: Voice) -> str:
+    seat, cost = event.defence.seat, ""
+    if times := FAILURES.get(event.result):
+        cost = f", which costs {'twice ' if times == 2 else ''}the momentum and resets it"
+    return (
+        f"Momentum {event.momentum - event.added} + {voice.die(seat, MOMENTUM_DIE, event.added)}"
+        f" = {event.momentum}\nDefence {voice.check(event.defence)}: {event.result}{cost}"
+    )
+
+
+def defence_table(options: RingwardOptions) -> list[str]:
+    """Each band of the d20 that has any face in it, with what it does."""
+    bands = (
+        (1, 1, "twice the momentum"),
+        (2, HIGHEST_FAILURE, "the momentum"),
+        (HIGHEST_FAILURE + 1, options.success_on - 1, f"{MIDDLING_DAMAGE} damage"),
+        (options.success_on, 19, "no damage"),
+        (20, 20, f"heal {CRITICAL_HEALING}"),
+    )
+    return [f"{low}{f'-{high}' if high > low else ''}: {cost}" for low, high, cost in bands if low <= high]
+
+
+def situation(duel: RingwardDuel) -> Iterator[str]:
+    if duel.options.counters == "shared":
+        yield f"Momentum: {duel.momentum}"
+    if not duel.outcome:
+        yield "Defence d20 · " + " · ".join(defence_table(duel.options))
+    yield ENDINGS[duel.options.until]
+    if duel.options.weapons:
+        yield f"Weapons: {duel.options.weapons}"
+    if duel.options.stakes:
+        yield f"Stakes: {duel.options.stakes}"
+
+
+def describe(duel: RingwardDuel, fighter: RingwardFighter) -> Iterator[str]:
+    if fighter.role == SECOND:
+        duelist = duel.duelist_of(fighter.side).name
+        yield f"Stood down for {duelist}" if fighter.stood_down else f"Second to {duelist}"
+    elif duel.options.counters == "each":
+        yield f"Momentum: {fighter.momentum}"

@@ -1,0 +1,64 @@
+"""What the challenge and the card say."""
+
+import pytest
+
+from engine.dice import ListedDice
+from engine.errors import Refused
+from engine.fields import read
+from engine.rulesets.ringward import RULESET
+from engine.runner import Move, play, tell
+from engine.setup import Entrant, Setup, assemble
+from engine.view import view
+from engine.voice import Voice
+
+
+def duel_against(hp=50, hidden=False, **options):
+    entrants = {
+        "a": Entrant(sheet={"name": "Ada"}, side="a"),
+        "b": Entrant(sheet={"name": "Bors", "hp": hp}, side="b", npc=hidden, hidden=hidden),
+    }
+    return assemble(RULESET, Setup(ruleset="ringward", entrants=entrants, options=options))
+
+
+def attack(duel, defence):
+    after = play(RULESET, duel, Move("a", "attack"), ListedDice({("b", 10): [1], ("b", 20): [defence]}, None))
+    lines = [line for event, _ in after.table.events for line in tell(RULESET, event, Voice(after.duel))]
+    return lines, after.table.blows
+
+
+@pytest.mark.parametrize("defence", [1, 7, 8, 15, 20])
+def test_an_exchange_reads_the_same_whatever_a_hidden_defenders_hp(defence):
+    assert attack(duel_against(3, hidden=True), defence) == attack(duel_against(47, hidden=True), defence)
+
+
+@pytest.mark.parametrize(("hp", "defence", "words"), [(3, 8, "holds on at 1 HP"), (47, 20, "is at full HP")])
+def test_the_card_says_when_a_result_is_cut_short(hp, defence, words):
+    lines, _ = attack(duel_against(hp), defence)
+    assert words in lines[0].text
+
+
+def test_the_terms_always_show_the_ending_once():
+    assert RULESET.terms(read(RULESET.options_model, {})) == [
+        "To incapacitation: whoever reaches 0 HP loses."
+    ]
+    ending, *others = RULESET.terms(
+        read(RULESET.options_model, {"until": "First blood", "stakes": "the mill"})
+    )
+    assert ending.startswith("To first blood")
+    assert others == ["Stakes: the mill"]
+
+
+def test_the_card_shows_the_counter_and_only_the_bands_in_play():
+    counter, bands, _ = view(RULESET, duel_against(success_on=8)).situation
+    assert counter == "Momentum: 0"
+    assert "8-19: no damage" in bands and "4 damage" not in bands
+
+
+def test_nobody_enters_above_fifty_hp():
+    with pytest.raises(Refused, match=r"hp: .* 50"):
+        duel_against(51)
+
+
+def test_accepted_terms_cannot_be_changed():
+    with pytest.raises(Refused):
+        play(RULESET, duel_against(), Move.parse("gm set until death"), ListedDice({}, None))
