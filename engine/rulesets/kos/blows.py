@@ -1,0 +1,36 @@
+"""Attack rolls and damage, for duelists and bystanders alike."""
+
+from engine.checks import Modifier, hits, roll_check, roll_damage
+from engine.rulesets.kos.events import AttackRoll, Cause, Missed, Struck
+from engine.rulesets.kos.model import STANCES, KosFighter
+from engine.state import DUELIST
+from engine.table import Table
+
+
+def roll_attack(
+    attacker: KosFighter, target: KosFighter, table: Table, purpose: str = "attack"
+) -> AttackRoll:
+    """d20 + attack + stance against AC + stance. Only duelists have stances."""
+    modifiers = [Modifier("attack", attacker.sheet.attack)]
+    stance = STANCES[attacker.stance]
+    if stance.attack and attacker.role == DUELIST:
+        modifiers.append(Modifier(stance.label, stance.attack))
+    check = roll_check(table, attacker, purpose, modifiers)
+    return AttackRoll(check, target.seat, target.armor_class, target.stance, hits(check, target.armor_class))
+
+
+def strike_at(attacker: KosFighter, target: KosFighter, table: Table) -> None:
+    attack = roll_attack(attacker, target, table)
+    if attack.hit:
+        hurt(attacker, target, "attack", table, attack)
+    else:
+        table.emit(Missed(attack))
+
+
+def hurt(
+    attacker: KosFighter, target: KosFighter, cause: Cause, table: Table, attack: AttackRoll | None = None
+) -> None:
+    """Plain damage: there are no critical hits."""
+    damage = roll_damage(table, attacker, attacker.sheet.damage)
+    table.wound(target, damage.total, by=attacker)
+    table.emit(Struck(target.seat, damage, cause, attack))

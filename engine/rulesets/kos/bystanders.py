@@ -1,0 +1,43 @@
+"""What outsiders can do to a duel, once a round each."""
+
+from engine.rulesets.kos.blows import hurt, roll_attack, strike_at
+from engine.rulesets.kos.events import ShotIntoMelee, SteppedIn
+from engine.rulesets.kos.model import BYSTANDER, KosDuel, KosFighter
+from engine.table import Table
+
+
+def may_interfere(duel: KosDuel, fighter: KosFighter) -> bool:
+    in_the_scene = fighter.role == BYSTANDER and fighter.standing
+    return in_the_scene and duel.begun and fighter.interfered_in_round < duel.round
+
+
+def break_up(duel: KosDuel, bystander: KosFighter, table: Table) -> None:
+    """An attack roll against each duelist, the challenger first. Neither roll deals damage."""
+    bystander.interfered_in_round = duel.round
+    at_challenger = roll_attack(bystander, duel.challenger, table, "stopping the challenger")
+    at_defender = roll_attack(bystander, duel.defender, table, "stopping the defender")
+    table.emit(SteppedIn(at_challenger, at_defender))
+    if at_challenger.hit and at_defender.hit:
+        duel.end([], "as the duel is broken up")
+    elif at_challenger.hit:
+        duel.sure_strike = True
+    elif at_defender.hit:
+        hurt(duel.challenger, bystander, "in the way", table)
+
+
+def why_not_shoot(duel: KosDuel, bystander: KosFighter) -> str:
+    if not bystander.shoots:
+        return "needs a missile or a spell, as duelists brush off other blows"
+    return "" if duel.engaged else "needs the duelists in melee"
+
+
+def shoot(duel: KosDuel, shooter: KosFighter, table: Table) -> None:
+    """Half of all shots hit the shooter's ally, with no attack roll. The rest are ordinary attacks."""
+    shooter.interfered_in_round = duel.round
+    face = table.die(shooter.seat, "stray shot", 2)
+    strays = face == 1
+    table.emit(ShotIntoMelee(shooter.seat, face, strays))
+    if strays:
+        hurt(shooter, duel.duelist_of(shooter.side), "stray shot", table)
+    else:
+        strike_at(shooter, duel.foe_of(shooter), table)

@@ -1,0 +1,95 @@
+"""What can happen in a Kos duel."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from engine.checks import Check, DamageRoll
+from engine.rulesets.kos.model import StanceId
+from engine.state import Seat
+from engine.table import Event
+
+Ruling = Literal["allow", "refuse", "unrefereed"]
+Cause = Literal["attack", "sure strike", "stray shot", "in the way"]
+
+
+class AttackRoll(NamedTuple):
+    check: Check
+    target: Seat
+    armor_class: int
+    """With the target's stance in it."""
+    stance: StanceId
+    hit: bool
+
+
+@dataclass(slots=True)
+class Revealed(Event):
+    stances: dict[Seat, StanceId]
+    """The challenger's comes first."""
+
+
+@dataclass(slots=True)
+class CrowdRolled(Event):
+    face: int
+    chance: int
+    gathers: bool
+
+
+@dataclass(slots=True)
+class StanceChanged(Event):
+    seat: Seat
+    stance: StanceId
+
+
+@dataclass(slots=True)
+class Closed(Event):
+    seat: Seat
+    charging: bool
+
+
+@dataclass(slots=True)
+class Waited(Event):
+    seat: Seat
+    circling: bool
+
+
+@dataclass(slots=True)
+class Missed(Event):
+    attack: AttackRoll
+
+
+@dataclass(slots=True)
+class Struck(Event):
+    target: Seat
+    damage: DamageRoll
+    cause: Cause
+    attack: AttackRoll | None
+
+
+@dataclass(slots=True)
+class Fled(Event):
+    seat: Seat
+    fleeing: Literal["the challenge", "from a distance", "from melee"]
+
+
+@dataclass(slots=True)
+class SteppedIn(Event):
+    at_challenger: AttackRoll
+    at_defender: AttackRoll
+
+
+@dataclass(slots=True)
+class ShotIntoMelee(Event):
+    seat: Seat
+    face: int
+    strays: bool
+
+
+@dataclass(slots=True)
+class RuledOn(Event):
+    seat: Seat
+    ruling: Ruling
+
+
+@dataclass(slots=True)
+class Cheered(Event):
+    winner: Seat

@@ -1,0 +1,113 @@
+"""Kos's stances, sheet, options and state."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from engine.dice import parse_dice
+from engine.fields import Mark
+from engine.sheets import ArmorClass, AttackBonus, Damage, Options, Sheet
+from engine.state import Duel, Fighter, Side
+
+StanceId = Literal["ferocious", "neutral", "cautious"]
+Arms = Literal["one-handed", "two-handed", "two-weapons", "weapon-and-shield", "unarmed", "missile", "spell"]
+
+BYSTANDER = "bystander"
+CROWD_DIE = 6
+HELPLESS = ("asleep", "incapacitated", "paralysed", "paralyzed", "unconscious")
+"""Labels from a GM that take a fighter out of the fight. Any other is only a reminder."""
+
+
+class Stance(NamedTuple):
+    label: str
+    attack: int
+    armor_class: int
+
+    @property
+    def numbers(self) -> str:
+        changes = ((self.attack, "attack"), (self.armor_class, "AC"))
+        return ", ".join(f"{value:+} {name}" for value, name in changes if value) or "no modifiers"
+
+
+STANCES: dict[StanceId, Stance] = {
+    "ferocious": Stance("Ferocious", attack=2, armor_class=-1),
+    "neutral": Stance("Neutral", attack=0, armor_class=0),
+    "cautious": Stance("Cautious", attack=0, armor_class=2),
+}
+
+
+class KosSheet(Sheet):
+    ac: ArmorClass = 10
+    attack: AttackBonus = 0
+    damage: Damage = parse_dice("1d4")
+    arms: Arms = Field(
+        default="one-handed", description="What they fight with, such as one-handed or missile"
+    )
+    sentient: Annotated[bool, Mark.FIXED] = Field(
+        default=True, description="no for a beast or a mindless thing, which cannot duel"
+    )
+    able: Annotated[bool, Mark.FIXED] = Field(
+        default=True, title="Able to fight", description="no for someone asleep, paralysed or running away"
+    )
+
+
+class KosOptions(Options):
+    apart: bool = Field(default=True, title="Start apart", description="no: the duelists start in melee")
+    crowd: bool = Field(default=False, title="Roll for a crowd", description="no: nobody gathers to watch")
+    crowd_chance: int = Field(
+        default=2,
+        ge=1,
+        le=CROWD_DIE,
+        title=f"Chance in {CROWD_DIE} of a crowd",
+        description="2 is usual. More among warlike onlookers, such as 4",
+    )
+    waive: Annotated[bool, Mark.GM_ONLY] = Field(
+        default=False, title="Challenge rules waived", description="yes: anyone may challenge anyone"
+    )
+
+
+class KosFighter(Fighter[KosSheet]):
+    stance: Annotated[StanceId, Mark.SETTABLE] = Field(default="neutral", description="Such as cautious")
+    interfered_in_round: int = 0
+
+    @property
+    def standing(self) -> bool:
+        return super().standing and not any(label in HELPLESS for label in self.conditions)
+
+    @property
+    def shoots(self) -> bool:
+        return self.sheet.arms in ("missile", "spell")
+
+    @property
+    def armor_class(self) -> int:
+        return self.sheet.ac + STANCES[self.stance].armor_class
+
+
+class KosDuel(Duel[KosFighter, KosOptions]):
+    begun: bool = False
+    """The stances have been revealed."""
+    turn: Annotated[Side, Mark.SETTABLE] = Field(default="a", description="The side that acts: a or b")
+    engaged: Annotated[bool, Mark.SETTABLE] = Field(default=False, description="yes in melee, no apart")
+    crowd: Annotated[bool, Mark.SETTABLE] = Field(default=False, description="yes if a crowd is watching")
+    may_change_stance: bool = False
+    sure_strike: bool = False
+    """A bystander has spoiled the defender's parry, until the end of the challenger's next turn."""
+    awaiting_ruling: bool = False
+
+    @property
+    def challenger(self) -> KosFighter:
+        return self.duelist_of("a")
+
+    @property
+    def defender(self) -> KosFighter:
+        return self.duelist_of("b")
+
+    @property
+    def actor(self) -> KosFighter:
+        return self.duelist_of(self.turn)
+
+    def duelist_of(self, side: Side) -> KosFighter:
+        return next(fighter for fighter in self.duelists() if fighter.side == side)
+
+    def strikes_surely(self, fighter: KosFighter) -> bool:
+        return self.sure_strike and fighter is self.challenger

@@ -1,0 +1,81 @@
+"""Who may choose what."""
+
+from collections.abc import Iterator
+
+from engine.protocol import Option, Prompt
+from engine.rulesets.kos.bystanders import may_interfere, why_not_shoot
+from engine.rulesets.kos.model import STANCES, KosDuel, KosFighter, StanceId
+from engine.rulesets.kos.turns import must_close, why_not_attack
+from engine.state import GM
+
+_MOVEMENT = {
+    "ferocious": "Must charge into melee.",
+    "neutral": "Must close to melee.",
+    "cautious": "Cannot close, and only circles a Cautious foe.",
+}
+PICKS = {
+    stance_id: Option(
+        stance_id, stance.label, f"{stance.numbers[0].upper()}{stance.numbers[1:]}. {_MOVEMENT[stance_id]}"
+    )
+    for stance_id, stance in STANCES.items()
+}
+ATTACK = Option(
+    "attack", "Attack", "d20 + attack + stance against AC + stance.", group="act", style="primary"
+)
+WAIT = Option("wait", "Wait", "Let the turn pass.", group="act")
+FLEE = Option("flee", "Flee", "Lose the duel. A foe in melee gets a free attack.", menu=True, style="danger")
+FLEE_CHALLENGE = Option("flee", "Flee", "Run before the duel begins. It draws no attack.", style="danger")
+OTHER = Option(
+    "other",
+    "Something else",
+    "A spell, a dirty trick or a combat move in place of your attack. A GM applies any effect.",
+    menu=True,
+    asks="What do you try?",
+)
+BREAK_UP = Option(
+    "break-up", "Break it up", "Roll to hit both duelists. Two hits end the duel, and one goes awry."
+)
+SHOOT = Option("shoot", "Shoot into the melee", "Half of all shots hit your own side's duelist.")
+RULINGS = (
+    Option("allow", "Allow and play on", "The attempt takes the turn.", style="primary"),
+    Option("refuse", "Refuse", "The duelist chooses again."),
+)
+
+
+def prompts(duel: KosDuel) -> Iterator[Prompt]:
+    if not duel.begun:
+        for duelist in duel.duelists():
+            yield Prompt(duelist.seat, "Pick your stance.", tuple(PICKS.values()), "secret")
+        question = "You can still flee unharmed, until the stances are revealed."
+        yield Prompt(duel.defender.seat, question, (FLEE_CHALLENGE,), "aside")
+    elif duel.awaiting_ruling:
+        yield Prompt(GM, "Apply any effect of the attempt, then play on.", RULINGS)
+    else:
+        question = "Your turn. You may change stance first." if duel.may_change_stance else "Your turn."
+        yield Prompt(duel.actor.seat, question, list(_turn(duel, duel.actor)))
+    for fighter in duel.fighters.values():
+        if may_interfere(duel, fighter):
+            options = (BREAK_UP, SHOOT._replace(blocked=why_not_shoot(duel, fighter)))
+            yield Prompt(fighter.seat, "You may interfere once this round.", options, "aside")
+
+
+def _turn(duel: KosDuel, actor: KosFighter) -> Iterator[Option]:
+    if must_close(duel, actor):
+        yield ATTACK._replace(label="Close and attack")
+        yield WAIT._replace(blocked=f"a {STANCES[actor.stance].label} duelist must close")
+    else:
+        yield ATTACK._replace(blocked=why_not_attack(duel, actor, actor.stance))
+        yield WAIT
+    changes = [stance for stance in STANCES if stance != actor.stance and duel.may_change_stance]
+    for stance in changes:
+        yield _change_and_act(stance, WAIT if why_not_attack(duel, actor, stance) else ATTACK)
+    for stance in changes:
+        yield PICKS[stance]._replace(label=f"Only change to {STANCES[stance].label}", menu=True)
+    yield OTHER
+    yield FLEE
+
+
+def _change_and_act(stance: StanceId, action: Option) -> Option:
+    """A change of stance and the action that it allows, so that the turn is still one click."""
+    pick = PICKS[stance]
+    return Option(f"{stance}+{action.id}", f"{pick.label} + {action.id}", pick.about, group="change")

@@ -1,0 +1,53 @@
+"""Kos's entries in the rules reference."""
+
+from collections.abc import Iterator
+
+from engine.protocol import Topic
+from engine.rulesets.kos.challenge import ARMS, ONLY_ACCEPT, ONLY_THEIR_LIKE
+from engine.rulesets.kos.model import CROWD_DIE, HELPLESS, Arms, KosOptions
+from engine.rulesets.kos.prompts import ATTACK, BREAK_UP, FLEE, OTHER, PICKS, SHOOT, WAIT
+from engine.typed import listed
+
+_RULES = {
+    "Challenge": "It takes a single one-handed weapon and no shield, or bare hands. Archers may challenge "
+    "archers, and wizards wizards. The foe must be sentient and able to fight, and armed if the challenger "
+    "is. A GM can waive all of this with waive=yes.",
+    "Fighting words": "Trade them on the challenge, or at any time with /duel say. They take no turn.",
+    "Stances": "Both duelists pick one in secret. Once they are revealed the challenger acts, and turns "
+    "alternate. You may change stance once, openly, at the start of any turn but the challenger's first.",
+    "Closing": "Duelists start apart. A Ferocious or Neutral attack closes and strikes in one turn. Missiles "
+    "and spells strike from any distance and in any stance, and do not close.",
+    "Crowd": f"As the duel begins, a crowd gathers on {KosOptions().crowd_chance} in {CROWD_DIE}. If one "
+    "does, the winner's side gains a large boost to morale, which the GM applies.",
+    "Bystander": "Someone whom a GM or both duelists let into the scene. Once a round, a bystander may try "
+    "to break the duel up or shoot into it. Their melee attacks are brushed off.",
+    "Endings": "A duel ends when a duelist is down, yields or flees, or when it is broken up, which is a "
+    f"draw. Down means 0 HP, or one of these conditions from a GM: {listed(HELPLESS, 'or')}.",
+}
+_ACTIONS = {
+    ATTACK: "Meeting AC hits. A 20 always hits, for no extra damage, and a 1 always misses.",
+    WAIT: "Until the duelists are in melee, only someone who is Cautious or shoots may wait.",
+    FLEE: "Fleeing the challenge itself, before the stances are revealed, draws no attack.",
+    OTHER: "It takes the turn, unless a refereeing GM refuses it.",
+    BREAK_UP: "Hitting only the challenger makes their attack on their next turn hit with no roll. Hitting "
+    "only the defender costs the bystander the challenger's damage. Two misses do nothing.",
+    SHOOT: "The rest are ordinary attacks on the other duelist. The bystander needs a missile or a spell.",
+}
+
+
+def topics() -> Iterator[Topic]:
+    yield from (Topic(name, "rule", text) for name, text in _RULES.items())
+    yield from (Topic(pick.label, "stance", pick.about) for pick in PICKS.values())
+    yield from (Topic(action.label, "action", f"{action.about} {more}") for action, more in _ACTIONS.items())
+    for arms, words in ARMS.items():
+        yield Topic(arms.replace("-", " ").capitalize(), "arms", f"A fighter with {words} {_rights(arms)}.")
+
+
+def _rights(arms: Arms) -> str:
+    if arms in ONLY_ACCEPT:
+        return "may accept a challenge, but not issue one"
+    if arms in ONLY_THEIR_LIKE:
+        return f"may challenge only another {ONLY_THEIR_LIKE[arms]}, and attacks from any distance and stance"
+    if arms == "unarmed":
+        return "may challenge anyone, but can be challenged only by someone unarmed"
+    return "may challenge anyone who is armed"

@@ -1,0 +1,131 @@
+"""Kos in words."""
+
+from collections.abc import Iterator
+
+from engine.rulesets.kos.challenge import ARMS
+from engine.rulesets.kos.events import (
+    AttackRoll,
+    Cheered,
+    Closed,
+    CrowdRolled,
+    Fled,
+    Missed,
+    Revealed,
+    RuledOn,
+    ShotIntoMelee,
+    StanceChanged,
+    SteppedIn,
+    Struck,
+    Waited,
+)
+from engine.rulesets.kos.model import BYSTANDER, CROWD_DIE, STANCES, KosDuel, KosFighter, StanceId
+from engine.state import GM
+from engine.table import Event
+from engine.view import health_of
+from engine.voice import Line, Voice
+
+_BLOWS = {
+    "attack": "{by} hits {target} for {damage}.",
+    "sure strike": "With the parry spoiled, {by} needs no roll and hits {target} for {damage}.",
+    "stray shot": "The shot strays, and hits {by}'s ally {target} for {damage}.",
+    "in the way": "{by}'s blow lands on {target} for {damage}.",
+}
+_FLIGHTS = {
+    "the challenge": "{name} flees the challenge, and leaves the fight unharmed.",
+    "from a distance": "{name} flees, too far off for a parting blow.",
+    "from melee": "{name} turns to flee, which draws a free attack.",
+}
+_BREAK_UPS = {
+    (True, True): "{name} forces the duelists apart, and nobody is hurt.",
+    (
+        True,
+        False,
+    ): "{name} only spoils {defender}'s parry: {challenger}'s attack on their next turn cannot miss.",
+    (False, True): "{name} holds {defender} back, and steps into {challenger}'s way.",
+    (False, False): "{name} tries to part the duelists, and is ignored.",
+}
+_RULINGS = {
+    "allow": "The GM allows {name}'s attempt, which takes the turn.",
+    "refuse": "The GM refuses the attempt, so {name} chooses again.",
+    "unrefereed": "That takes {name}'s turn, and has no effect unless a GM applies one.",
+}
+
+
+def tell(event: Event, voice: Voice) -> Iterator[Line]:
+    name = voice.name
+    match event:
+        case Revealed(stances):
+            yield Line(
+                " · ".join(f"{name(seat)}: {_stance(each)}" for seat, each in stances.items()), tone="strong"
+            )
+            yield Line(
+                f"{name(next(iter(stances)))} acts first, as the challenger, in that stance.", tone="quiet"
+            )
+        case CrowdRolled(face, chance, gathers):
+            yield Line(
+                "A crowd rings the duelists and starts to chant." if gathers else "No crowd gathers.",
+                f"{voice.die(GM, CROWD_DIE, face)}, needing {chance} or less",
+            )
+        case StanceChanged(seat, stance):
+            yield Line(f"{name(seat)} turns {_stance(stance)}.")
+        case Closed(seat, charging):
+            yield Line(f"{name(seat)} {'charges into' if charging else 'closes to'} melee.")
+        case Waited(seat, circling):
+            yield Line(f"{name(seat)} {'circles, as both duelists are Cautious' if circling else 'waits'}.")
+        case Missed(attack):
+            yield Line(f"{name(attack.check.seat)} misses {name(attack.target)}.", _working(attack, voice))
+        case Struck(target, damage, cause, roll):
+            words = _BLOWS[cause].format(by=name(damage.seat), target=name(target), damage=damage.total)
+            rows = [_working(roll, voice)] if roll else []
+            yield Line(words, "\n".join([*rows, f"Damage {voice.damage(damage)}"]), "strong")
+        case Fled(seat, fleeing):
+            yield Line(_FLIGHTS[fleeing].format(name=name(seat)), tone="strong")
+        case SteppedIn(first, second):
+            words = _BREAK_UPS[first.hit, second.hit].format(
+                name=name(first.check.seat), challenger=name(first.target), defender=name(second.target)
+            )
+            rolls = (
+                f"{'Hits' if each.hit else 'Misses'} {name(each.target)}: {_working(each, voice)}"
+                for each in (first, second)
+            )
+            yield Line(words, "\n".join(rolls))
+        case ShotIntoMelee(seat, face, strays):
+            aim = "a 1 strays" if strays else "a clear shot, as only a 1 strays"
+            yield Line(f"{name(seat)} shoots into the melee.", f"{voice.die(seat, 2, face)}: {aim}")
+        case RuledOn(seat, ruling):
+            yield Line(_RULINGS[ruling].format(name=name(seat)), tone="quiet")
+        case Cheered(winner):
+            yield Line(f"The crowd roars for {name(winner)}, whose side gains a large boost to morale.")
+
+
+def _stance(stance: StanceId) -> str:
+    return f"{STANCES[stance].label} ({STANCES[stance].numbers})"
+
+
+def _working(attack: AttackRoll, voice: Voice) -> str:
+    text = f"{voice.check(attack.check)} against AC {voice.stat(attack.target, attack.armor_class)}"
+    stance = STANCES[attack.stance]
+    if stance.armor_class:
+        text += f" (with {stance.armor_class:+} {stance.label})"
+    return text + {1: "; a 1 always misses", 20: "; a 20 always hits"}.get(attack.check.natural, "")
+
+
+def situation(duel: KosDuel) -> Iterator[str]:
+    yield "In melee" if duel.engaged else "Apart"
+    if duel.sure_strike and not duel.outcome:
+        yield f"{duel.challenger.name}'s attack on their next turn cannot miss."
+    if duel.crowd:
+        yield "A crowd is watching: the winner's side gains morale."
+
+
+def describe(duel: KosDuel, fighter: KosFighter, voice: Voice) -> Iterator[str]:
+    sheet, is_bystander = fighter.sheet, fighter.role == BYSTANDER
+    if is_bystander:
+        yield f"Bystander on {duel.duelist_of(fighter.side).name}'s side · {health_of(fighter, voice)[1]}"
+    elif duel.begun:
+        yield _stance(fighter.stance)
+    yield ARMS[sheet.arms].capitalize()
+    if voice.sees(fighter.seat):
+        yield f"{'' if is_bystander else f'AC {sheet.ac} · '}{sheet.attack:+} to hit · {sheet.damage}"
+    if fighter.interfered_in_round == duel.round:
+        yield "Has interfered this round"

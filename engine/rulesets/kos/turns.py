@@ -1,0 +1,110 @@
+"""What duelists do: take stances, close, attack, wait and flee."""
+
+from typing import cast
+
+from engine.rulesets.kos.blows import hurt, strike_at
+from engine.rulesets.kos.events import (
+    Cheered,
+    Closed,
+    CrowdRolled,
+    Fled,
+    Revealed,
+    RuledOn,
+    Ruling,
+    StanceChanged,
+    Waited,
+)
+from engine.rulesets.kos.model import CROWD_DIE, KosDuel, KosFighter, StanceId
+from engine.sealed import seal
+from engine.state import GM, Seat
+from engine.table import Table
+
+
+def take_stance(duel: KosDuel, fighter: KosFighter, stance: StanceId, table: Table) -> None:
+    """In secret to begin with. After that openly, once at the start of a turn."""
+    if duel.begun:
+        fighter.stance, duel.may_change_stance = stance, False
+        table.emit(StanceChanged(fighter.seat, stance))
+    elif picks := seal(duel, fighter.seat, stance, (duel.challenger.seat, duel.defender.seat)):
+        _begin(duel, cast("dict[Seat, StanceId]", picks), table)
+
+
+def _begin(duel: KosDuel, stances: dict[Seat, StanceId], table: Table) -> None:
+    for seat, stance in stances.items():
+        duel.fighters[seat].stance = stance
+    duel.begun, duel.turn = True, duel.challenger.side
+    table.emit(Revealed(stances))
+    if duel.options.crowd and not duel.crowd:
+        face = table.die(GM, "crowd", CROWD_DIE)
+        duel.crowd = face <= duel.options.crowd_chance
+        table.emit(CrowdRolled(face, duel.options.crowd_chance, duel.crowd))
+
+
+def why_not_attack(duel: KosDuel, fighter: KosFighter, stance: StanceId) -> str:
+    """What would stop an attack from this stance. Nothing stops a missile or a spell."""
+    if stance != "cautious" or fighter.shoots:
+        return ""
+    if not duel.engaged:
+        return "a Cautious duelist cannot close"
+    if duel.foe_of(fighter).stance == "cautious" and not duel.strikes_surely(fighter):
+        return "two Cautious duelists only circle"
+    return ""
+
+
+def must_close(duel: KosDuel, fighter: KosFighter) -> bool:
+    return not duel.engaged and fighter.stance != "cautious" and not fighter.shoots
+
+
+def attack(duel: KosDuel, attacker: KosFighter, table: Table) -> None:
+    """Closing and striking are one turn, and a charge adds nothing to the stance's own bonus."""
+    foe = duel.foe_of(attacker)
+    if must_close(duel, attacker):
+        duel.engaged = True
+        table.emit(Closed(attacker.seat, charging=attacker.stance == "ferocious"))
+    if duel.strikes_surely(attacker):
+        hurt(attacker, foe, "sure strike", table)
+    else:
+        strike_at(attacker, foe, table)
+    if foe.standing:
+        end_turn(duel)
+
+
+def wait(duel: KosDuel, fighter: KosFighter, table: Table) -> None:
+    table.emit(Waited(fighter.seat, circling=fighter.stance == duel.foe_of(fighter).stance == "cautious"))
+    end_turn(duel)
+
+
+def flee(duel: KosDuel, fighter: KosFighter, table: Table) -> None:
+    """Fleeing the challenge is safe. Later, a foe in melee gets one free attack."""
+    foe = duel.foe_of(fighter)
+    if not duel.begun:
+        table.emit(Fled(fighter.seat, "the challenge"))
+    elif not duel.engaged:
+        table.emit(Fled(fighter.seat, "from a distance"))
+    else:
+        table.emit(Fled(fighter.seat, "from melee"))
+        strike_at(foe, fighter, table)
+    if fighter.standing:
+        duel.end([foe], "as the foe flees")
+        cheer(duel, table)
+
+
+def cheer(duel: KosDuel, table: Table) -> None:
+    if duel.crowd and duel.outcome and duel.outcome.winners:
+        table.emit(Cheered(duel.outcome.winners[0]))
+
+
+def rule_on_attempt(duel: KosDuel, ruling: Ruling, table: Table) -> None:
+    table.emit(RuledOn(duel.actor.seat, ruling))
+    duel.awaiting_ruling = False
+    if ruling != "refuse":
+        end_turn(duel)
+
+
+def end_turn(duel: KosDuel) -> None:
+    if duel.actor is duel.challenger:
+        duel.turn, duel.sure_strike = duel.defender.side, False
+    else:
+        duel.turn = duel.challenger.side
+        duel.round += 1
+    duel.may_change_stance = True

@@ -1,0 +1,112 @@
+"""Who may challenge whom, what the card says, and how well the autopilot fights."""
+
+from itertools import islice, product
+from random import Random
+
+import pytest
+
+from engine.dice import QuickDice
+from engine.errors import Refused
+from engine.odds import playouts
+from engine.rulesets.kos import RULESET, STOCK
+from engine.rulesets.kos.challenge import ARMS
+from engine.runner import Move, begin, play, tell
+from engine.setup import Entrant, Setup, assemble
+from engine.view import view
+from engine.voice import Voice
+from tests.support.setups import random_walk
+
+SELLSWORD = STOCK["sellsword"].sheet
+
+
+def setup_of(a=(), b=(), **options):
+    entrants = {
+        "a": Entrant(sheet={**SELLSWORD, "name": "Ada", **dict(a)}, side="a"),
+        "b": Entrant(sheet={**SELLSWORD, "name": "Bors", **dict(b)}, side="b"),
+    }
+    return Setup(ruleset="kos", entrants=entrants, options=options)
+
+
+def objection(setup):
+    try:
+        assemble(RULESET, setup)
+    except Refused as refusal:
+        return str(refusal)
+    return None
+
+
+def lines_of(transition):
+    return [
+        line for event, _ in transition.table.events for line in tell(RULESET, event, Voice(transition.duel))
+    ]
+
+
+def test_exactly_these_pairs_of_arms_may_duel():
+    allowed = {
+        (mine, theirs)
+        for mine, theirs in product(ARMS, ARMS)
+        if not objection(setup_of({"arms": mine}, {"arms": theirs}))
+    }
+    assert allowed == {
+        *(("one-handed", theirs) for theirs in ARMS if theirs != "unarmed"),
+        *(("unarmed", theirs) for theirs in ARMS),
+        ("missile", "missile"),
+        ("spell", "spell"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "rule"),
+    [
+        ({"arms": "weapon-and-shield"}, {}, "Ada fights with a weapon and a shield"),
+        ({"arms": "missile"}, {"arms": "spell"}, "only challenge another archer"),
+        ({}, {"arms": "unarmed"}, "Bors is unarmed"),
+        ({}, {"sentient": False}, "Bors is not sentient"),
+        ({}, {"able": False}, "Bors is helpless"),
+    ],
+)
+def test_a_refusal_names_the_rule_and_a_gm_can_waive_it(a, b, rule):
+    assert rule in objection(setup_of(a, b))
+    assert objection(setup_of(a, b, waive=True)) is None
+
+
+@pytest.mark.parametrize("ending", ["a flee", "a yield", "gm damage a 99"])
+@pytest.mark.parametrize("crowd", [True, False])
+def test_the_result_announces_morale_only_before_a_crowd(ending, crowd):
+    dice = QuickDice(Random(1))
+    transition = begin(RULESET, setup_of(crowd=crowd, crowd_chance=6), dice)
+    for move in ("a neutral", "b neutral", ending):
+        transition = play(RULESET, transition.duel, Move.parse(move), dice)
+    assert sum("Bors" in line.text and "morale" in line.text for line in lines_of(transition)) == crowd
+
+
+def test_a_change_and_an_action_in_one_click_match_the_two_apart():
+    compared = 0
+    for seed in range(10):
+        for _, transition in random_walk(RULESET, setup_of(), seed):
+            duel = transition.duel
+            prompt = RULESET.prompts(duel)[0]
+            for option in (each.id for each in prompt.options if "+" in each.id and not duel.outcome):
+                apart, dice = duel, QuickDice(Random(seed))
+                for step in option.split("+"):
+                    apart = play(RULESET, apart, Move(prompt.seat, step), dice).duel
+                assert play(RULESET, duel, Move(prompt.seat, option), QuickDice(Random(seed))).duel == apart
+                compared += 1
+    assert compared > 50
+
+
+def test_a_hidden_bystanders_numbers_stay_out_of_public_text():
+    setup = setup_of(apart=False)
+    sheet = {"name": "Cyra", "hp": 977, "attack": 71, "damage": "1d3", "arms": "missile"}
+    setup.entrants["c"] = Entrant(sheet=sheet, side="b", role="bystander", npc=True, hidden=True)
+    walks = [transition for seed in range(10) for _, transition in random_walk(RULESET, setup, seed)]
+    public = repr([(lines_of(transition), view(RULESET, transition.duel)) for transition in walks])
+    assert "Cyra shoots" in public and "Cyra forces" in public
+    assert not [number for number in ("977", "71", "1d3") if number in public]
+
+
+@pytest.mark.parametrize(("best", "random"), ["ab", "ba"])
+def test_best_beats_random_from_either_seat(best, random):
+    duel = assemble(RULESET, setup_of())
+    endings = playouts(RULESET, duel, {best: "best", random: "random"}, Random(1), started=False)
+    assert sum(ended.outcome.winners == (best,) for ended in islice(endings, 300)) > 180
