@@ -1,18 +1,18 @@
-"""Suikoden: both duelists pick in secret, and the pairing decides the round."""
+"""Suikoden: both sides pick in secret, and the pairing decides the round."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from engine.protocol import Prompt, Ruleset, Stock, Topic
-from engine.rulesets.suikoden import pairings, text
-from engine.rulesets.suikoden.events import Revealed
+from engine.errors import Refused
+from engine.protocol import Meter, Prompt, Ruleset, Stock, Topic
+from engine.rulesets.suikoden import endings, policy, prompts, rounds, text, topics
 from engine.rulesets.suikoden.model import SuikodenDuel, SuikodenFighter, SuikodenOptions, SuikodenSheet
-from engine.sealed import seal
-from engine.state import Seat
+from engine.rulesets.suikoden.picks import FOILED, HINT
+from engine.state import GM, Seat
 from engine.stock import load_stock
 from engine.table import Event, Table
 from engine.voice import Line, Voice
 
-STOCK = load_stock(__name__)
+STOCK = {"duel": load_stock(__name__), "war": load_stock(__name__, "armies.toml")}
 
 
 class Suikoden(Ruleset[SuikodenDuel, SuikodenFighter]):
@@ -24,41 +24,76 @@ class Suikoden(Ruleset[SuikodenDuel, SuikodenFighter]):
     fighter_model = SuikodenFighter
     sheet_model = SuikodenSheet
     options_model = SuikodenOptions
+    formats = {
+        "duel": "One against one: Attack, Defend or Desperate Attack",
+        "war": "Two armies pick units in secret, and clash for points",
+    }
 
     def needs(self, options: SuikodenOptions) -> tuple[str, ...]:
-        return ("hp", "ac", "attack", "damage")
+        return () if options.at_war else ("hp", "ac", "attack", "damage")
+
+    def wants(self, options: SuikodenOptions) -> tuple[str, ...]:
+        return () if options.at_war else ("str",)
 
     def stock(self, options: SuikodenOptions) -> Mapping[str, Stock]:
-        return STOCK
+        return STOCK[options.format]
+
+    def terms(self, options: SuikodenOptions) -> list[str]:
+        return list(text.terms(options))
+
+    def vet(self, duel: SuikodenDuel) -> None:
+        super().vet(duel)
+        for fighter in duel.duelists():
+            if not duel.options.at_war and endings.is_beaten(duel, fighter):
+                raise Refused(f"{fighter.name} is already at half HP or less, so cannot fight to half HP.")
+
+    def start(self, duel: SuikodenDuel, table: Table) -> None:
+        rounds.open_round(duel)
 
     def prompts(self, duel: SuikodenDuel) -> Sequence[Prompt]:
-        return [
-            Prompt(seat, "Pick your action.", tuple(text.PICKS.values()), "secret") for seat in duel.fighters
-        ]
+        return prompts.prompts(duel)
 
     def choose(self, duel: SuikodenDuel, seat: Seat, option: str, text: str, table: Table) -> None:
-        if picks := seal(duel, seat, option, duel.fighters):
-            table.emit(Revealed(picks))
-            one, other = duel.duelists()
-            pairings.resolve(one, picks[one.seat], other, picks[other.seat], table)
-            if one.standing and other.standing:
-                duel.round += 1
+        if seat == GM:
+            rounds.rule(duel, table, foiled=option == FOILED)
+        elif duel.to_declare:
+            rounds.declare_bonus(duel, seat, text, table)
+        elif option.startswith(HINT):
+            rounds.hint(duel, seat, option.removeprefix(HINT), table)
+        else:
+            rounds.pick(duel, seat, option, text, table)
+
+    def settle(self, duel: SuikodenDuel, table: Table) -> None:
+        endings.judge(duel)
+        if not duel.outcome and not duel.refereed and duel.awaits_ruling:
+            rounds.rule(duel, table)
+
+    def timer(self, duel: SuikodenDuel) -> int | None:
+        return None if duel.awaits_ruling else duel.options.timer
+
+    def time_up(self, duel: SuikodenDuel, table: Table) -> None:
+        rounds.time_up(duel, table)
 
     def tell(self, event: Event, voice: Voice) -> Iterable[Line]:
-        return text.tell(event, voice)
+        return [text.tell(event, voice)]
 
     def describe(self, duel: SuikodenDuel, fighter: SuikodenFighter, voice: Voice) -> Iterable[str]:
-        if voice.sees(fighter.seat):
-            yield f"AC {fighter.sheet.ac} · {fighter.sheet.attack:+} · {fighter.sheet.damage}"
+        return text.describe(duel, fighter, voice)
+
+    def situation(self, duel: SuikodenDuel, voice: Voice) -> Iterable[str]:
+        return text.situation(duel.options)
+
+    def meters(self, duel: SuikodenDuel) -> tuple[Meter, ...]:
+        return ("points",) if duel.options.at_war else ("hp",)
 
     def topics(self) -> Iterable[Topic]:
-        return [Topic(pick.label, "action", pick.about) for pick in text.PICKS.values()]
+        return topics.topics()
 
-    def observe(self, duel: SuikodenDuel, seat: Seat) -> None:
-        return None
+    def observe(self, duel: SuikodenDuel, seat: Seat) -> policy.Position | None:
+        return policy.observe(duel, seat)
 
-    def best(self, seen: None, prompt: Prompt) -> Mapping[str, float]:
-        return dict.fromkeys(text.PICKS, 1)
+    def best(self, seen: policy.Position | None, prompt: Prompt) -> str | Mapping[str, float]:
+        return policy.best(seen, prompt)
 
 
 RULESET = Suikoden()

@@ -1,8 +1,16 @@
 """Suikoden's sheet, options and state."""
 
+from typing import Annotated, Literal
+
+from pydantic import Field
+
 from engine.dice import parse_dice
+from engine.fields import Mark
 from engine.sheets import ArmorClass, AttackBonus, Damage, Options, Scores, Sheet
-from engine.state import Duel, Fighter
+from engine.state import Duel, Fighter, Seat
+
+SHORTEST_TIMER = 15
+LONGEST_TIMER = 7 * 24 * 60 * 60
 
 
 class SuikodenSheet(Scores, Sheet):
@@ -12,12 +20,50 @@ class SuikodenSheet(Scores, Sheet):
 
 
 class SuikodenOptions(Options):
-    pass
+    format: Literal["duel", "war"] = Field(default="duel", description="A duel, or a war between armies")
+    until: Annotated[Literal["defeat", "half-hp"], Mark.SETTABLE] = Field(
+        default="defeat", description="When a duelist is beaten: defeat (0 HP) or half-hp"
+    )
+    goal: Annotated[int, Mark.SETTABLE] = Field(
+        default=3, ge=1, le=20, description="The clashes that win a war, such as 3"
+    )
+    timer: Annotated[int | None, Mark.SETTABLE] = Field(
+        default=None,
+        ge=SHORTEST_TIMER,
+        le=LONGEST_TIMER,
+        description=f"Seconds to pick before the action is lost: {SHORTEST_TIMER} or more, or none",
+    )
+    bonus_action: Annotated[bool, Mark.SETTABLE] = Field(
+        default=False, description="Each side may declare a bonus action before the picks: yes or no"
+    )
+    fate: Annotated[bool, Mark.SETTABLE] = Field(
+        default=False, description="Dice make both sides' picks: yes or no"
+    )
+
+    @property
+    def at_war(self) -> bool:
+        return self.format == "war"
+
+    def beaten_at(self, max_hp: int) -> int:
+        """The HP at or below which a duelist has lost."""
+        return max_hp // 2 if self.until == "half-hp" else 0
 
 
 class SuikodenFighter(Fighter[SuikodenSheet]):
-    pass
+    hint: str | None = None
+    """The pick that an NPC has hinted at in this round, truly or not."""
+    declared: str = ""
+    """A bonus or other action that is yet to be settled."""
 
 
 class SuikodenDuel(Duel[SuikodenFighter, SuikodenOptions]):
-    pass
+    to_declare: list[Seat] = []
+    """Who may still declare a bonus action in this round."""
+    revealed: dict[Seat, str] = {}
+    """The round's picks, while they wait for a ruling on an other action."""
+    empty_rounds: int = 0
+    """Rounds in a row for which both sides were late."""
+
+    @property
+    def awaits_ruling(self) -> bool:
+        return not self.to_declare and any(fighter.declared for fighter in self.fighters.values())

@@ -1,67 +1,59 @@
-"""The six pairings of Attack, Defend and Desperate Attack."""
+"""The six pairings of Attack, Defend and Desperate Attack, and what each does to a foe with no action."""
 
-from engine.checks import Modifier, hits, roll_check, roll_damage
-from engine.rulesets.suikoden.events import AttackRolled, Contested, StoodOff, Struck
+from engine.checks import Check, Modifier, hits, roll_check, roll_damage
+from engine.rulesets.suikoden.events import AttackRolled, Contested, StoodOff, Strike, Struck
 from engine.rulesets.suikoden.model import SuikodenFighter
 from engine.sheets import ability_modifier
 from engine.table import Table
 
 CONTEST_WINS = 3
+CONTEST_DIE = 12
 
 
-def resolve(one: SuikodenFighter, pick: str, other: SuikodenFighter, other_pick: str, table: Table) -> None:
+def opposed(one: SuikodenFighter, pick: str, other: SuikodenFighter, other_pick: str, table: Table) -> None:
     match pick, other_pick:
         case "attack", "defend":
             attack_guard(one, other, table)
         case "defend", "desperate":
-            counter(one, other, table)
+            strike("counter", one, other, table)
         case "desperate", "attack":
-            overpower(one, other, table)
+            strike("overpower", one, other, table)
         case "attack", "attack":
-            blow(one, other, table)
-            blow(other, one, table)
+            strike("blow", one, other, table)
+            strike("blow", other, one, table)
         case "defend", "defend":
-            table.emit(StoodOff())
+            table.emit(StoodOff([one.seat, other.seat]))
         case "desperate", "desperate":
             strength_contest(one, other, table)
         case _:
-            resolve(other, other_pick, one, pick, table)
+            opposed(other, other_pick, one, pick, table)
+
+
+def unopposed(actor: SuikodenFighter, pick: str, foe: SuikodenFighter, table: Table) -> None:
+    """Each pick does its worst, so losing the action never beats choosing one."""
+    if pick == "defend":
+        table.emit(StoodOff([actor.seat]))
+    else:
+        strike("overpower" if pick == "desperate" else "blow", actor, foe, table)
 
 
 def attack_guard(attacker: SuikodenFighter, defender: SuikodenFighter, table: Table) -> None:
-    """The only roll to hit. A natural 20 rolls the damage dice twice."""
-    attack = roll_check(table, attacker, "attack", [Modifier("attack", attacker.sheet.attack)])
+    """The only roll to hit."""
+    attack = _roll_plus(attacker, "attack", Modifier("attack", attacker.sheet.attack), table)
     hit = hits(attack, defender.sheet.ac)
     table.emit(AttackRolled(attack, defender.seat, defender.sheet.ac, hit))
     if hit:
-        dice = attacker.sheet.damage
-        roll = roll_damage(table, attacker, dice.with_dice_doubled() if attack.natural == 20 else dice)
-        _land(attacker, defender, Struck("blow", defender.seat, roll, roll.total), table)
-
-
-def blow(attacker: SuikodenFighter, foe: SuikodenFighter, table: Table) -> None:
-    roll = roll_damage(table, attacker, attacker.sheet.damage)
-    _land(attacker, foe, Struck("blow", foe.seat, roll, roll.total), table)
-
-
-def counter(defender: SuikodenFighter, foe: SuikodenFighter, table: Table) -> None:
-    roll = roll_damage(table, defender, defender.sheet.damage)
-    _land(defender, foe, Struck("counter", foe.seat, roll, roll.total), table)
-
-
-def overpower(attacker: SuikodenFighter, foe: SuikodenFighter, table: Table) -> None:
-    roll = roll_damage(table, attacker, attacker.sheet.damage)
-    _land(attacker, foe, Struck("overpower", foe.seat, roll, 2 * roll.total), table)
+        strike("critical" if attack.natural == 20 else "blow", attacker, defender, table)
 
 
 def strength_contest(one: SuikodenFighter, other: SuikodenFighter, table: Table) -> None:
-    """Opposed Strength to three wins, with ties for nobody. The winner adds a d12."""
+    """Opposed Strength to three wins, with ties for nobody."""
     rolls = []
     wins = {one.seat: 0, other.seat: 0}
     while max(wins.values()) < CONTEST_WINS:
         first, second = (
-            roll_check(
-                table, each, "Strength contest", [Modifier("STR", ability_modifier(each.sheet.strength))]
+            _roll_plus(
+                each, "Strength contest", Modifier("STR", ability_modifier(each.sheet.strength)), table
             )
             for each in (one, other)
         )
@@ -69,12 +61,19 @@ def strength_contest(one: SuikodenFighter, other: SuikodenFighter, table: Table)
         if first.total != second.total:
             wins[one.seat if first.total > second.total else other.seat] += 1
     winner, loser = (one, other) if wins[one.seat] == CONTEST_WINS else (other, one)
-    table.emit(Contested(rolls, winner.seat))
-    roll = roll_damage(table, winner, winner.sheet.damage)
-    extra = table.die(winner.seat, "damage", 12)
-    _land(winner, loser, Struck("contest", loser.seat, roll, roll.total + extra, extra), table)
+    table.emit(Contested(rolls, winner.seat, wins[loser.seat]))
+    strike("contest", winner, loser, table)
 
 
-def _land(attacker: SuikodenFighter, foe: SuikodenFighter, struck: Struck, table: Table) -> None:
-    table.wound(foe, struck.damage, by=attacker)
-    table.emit(struck)
+def strike(how: Strike, attacker: SuikodenFighter, foe: SuikodenFighter, table: Table) -> None:
+    """A critical hit rolls the dice twice, overpowering doubles the total, and a won contest adds a d12."""
+    dice = attacker.sheet.damage
+    roll = roll_damage(table, attacker, dice.with_dice_doubled() if how == "critical" else dice)
+    extra = table.die(attacker.seat, "damage", CONTEST_DIE) if how == "contest" else None
+    damage = roll.total * (2 if how == "overpower" else 1) + (extra or 0)
+    table.wound(foe, damage, by=attacker)
+    table.emit(Struck(how, foe.seat, roll, damage, extra))
+
+
+def _roll_plus(fighter: SuikodenFighter, purpose: str, modifier: Modifier, table: Table) -> Check:
+    return roll_check(table, fighter, purpose, [modifier] if modifier.value else [])

@@ -1,37 +1,136 @@
 """Suikoden in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from engine.protocol import Option
-from engine.rulesets.suikoden.events import AttackRolled, Contested, Revealed, StoodOff, Struck
+from engine.checks import Check
+from engine.rulesets.suikoden import events
+from engine.rulesets.suikoden.model import SuikodenDuel, SuikodenFighter, SuikodenOptions
+from engine.rulesets.suikoden.pairings import CONTEST_DIE, CONTEST_WINS
+from engine.rulesets.suikoden.picks import BEATS, OTHER, PICKS, UNITS
+from engine.sheets import ability_modifier
 from engine.table import Event
 from engine.voice import Line, Voice
 
-PICKS = {
-    "attack": Option("attack", "Attack", "Rolls to hit a defender, and trades blows with an attacker."),
-    "defend": Option("defend", "Defend", "Makes an Attack roll to hit, and counters a Desperate Attack."),
-    "desperate": Option("desperate", "Desperate Attack", "Double damage against Attack; loses to Defend."),
+UNIT_CYCLE = " > ".join(UNITS[unit].label for unit in (*BEATS, next(iter(BEATS))))
+_STRIKES = {
+    "blow": "{attacker} hits {target} for {damage}.",
+    "critical": "{attacker} lands a critical hit on {target} for {damage}.",
+    "counter": "{attacker} slips aside and counters {target} for {damage}.",
+    "overpower": "{attacker} overpowers {target} for {damage}.",
+    "contest": "{attacker} drives {target} back for {damage}.",
 }
-_STRIKES = {"blow": "hits", "counter": "counters", "overpower": "overpowers", "contest": "drives back"}
+_NATURALS = {1: ": a natural 1 always misses", 20: ": a natural 20 hits, and rolls the damage dice twice"}
 
 
-def tell(event: Event, voice: Voice) -> Iterator[Line]:
-    name = voice.name
+def tell(event: Event, voice: Voice) -> Line:
+    name, picks = voice.name, PICKS[voice.duel.options.format]
     match event:
-        case Revealed(picks):
-            yield Line(" · ".join(f"{name(seat)}: {PICKS[pick].label}" for seat, pick in picks.items()))
-        case AttackRolled(attack, target, armor_class, hit):
-            yield Line(
-                f"{name(attack.seat)} {'gets past' if hit else 'fails to get past'} the guard.",
-                f"{voice.check(attack)} against AC {voice.stat(target, armor_class)}",
+        case events.BonusDeclared(seat, ""):
+            return Line(f"{name(seat)} takes no bonus action.", tone="quiet")
+        case events.BonusDeclared(seat, action):
+            return Line(f"{name(seat)} declares a bonus action: “{action}”")
+        case events.Settled(by_gm=True):
+            return Line("The GM has ruled.", tone="quiet")
+        case events.Settled():
+            return Line("With no GM to rule on it, what was declared changes no numbers.", tone="quiet")
+        case events.Foiled(seat, pick):
+            return Line(f"Nothing comes of {name(seat)}'s {picks.by_id[pick].label}.")
+        case events.Hinted(seat, pick):
+            hinted = picks.by_id[pick]
+            return Line(f"{name(seat)} {hinted.sign}", f"A hint at {hinted.label}. It may be a bluff.")
+        case events.Readied(seat):
+            return Line(f"{name(seat)} is ready to roll.", tone="quiet")
+        case events.PickRolled(seat, face, pick):
+            return Line(f"{name(seat)} rolls {voice.die(seat, picks.die, face)}: {picks.by_id[pick].label}")
+        case events.WasLate([seat]):
+            return Line(f"{name(seat)} is out of time, and loses the action.")
+        case events.WasLate():
+            return Line("Neither side picks in time, and the round passes.")
+        case events.Revealed(chosen):
+            labels = {OTHER: "something else"} | {key: pick.label for key, pick in picks.by_id.items()}
+            return Line(" · ".join(f"{name(seat)}: {labels[pick]}" for seat, pick in chosen.items()))
+        case events.AttackRolled(attack, target, armor_class, hit):
+            return Line(
+                f"{name(attack.seat)} {'gets' if hit else 'fails to get'} past {name(target)}'s guard.",
+                f"{voice.check(attack)} against AC {voice.stat(target, armor_class)}"
+                + _NATURALS.get(attack.natural, ""),
             )
-        case Contested(rolls, winner):
-            bouts = (f"{voice.check(first)} against {voice.check(second)}" for first, second in rolls)
-            yield Line(f"{name(winner)} wins the contest of strength.", "\n".join(bouts))
-        case Struck(how, target, roll, damage, extra):
-            working = voice.damage(roll) + (", doubled" if how == "overpower" else "")
-            if extra:
-                working += f", plus {voice.die(roll.seat, 12, extra)}"
-            yield Line(f"{name(roll.seat)} {_STRIKES[how]} {name(target)} for {damage}.", working, "strong")
-        case StoodOff():
-            yield Line("Both hold their guard, and nothing happens.")
+        case events.Contested(rolls, winner, losers_wins):
+            score = f"{CONTEST_WINS}–{losers_wins}"
+            return Line(f"{name(winner)} wins the Strength contest {score}.", _opposed_rows(rolls, voice))
+        case events.Struck():
+            return _struck(event, voice)
+        case events.StoodOff([seat]):
+            return Line(f"{name(seat)} stays on guard, and nothing happens.")
+        case events.StoodOff():
+            return Line("Each waits for the other to move, and neither does.")
+        case events.Clashed(rolls, winner, (points, losers_points)):
+            return Line(
+                f"{name(winner)} takes the clash{'' if rolls else ' unopposed'}: {points}–{losers_points}.",
+                # An army's roll uses nothing from its sheet, so there is nothing in it to hide.
+                _opposed_rows(rolls, replace(voice, sees_hidden=True)),
+                "strong",
+            )
+    raise TypeError(f"no text for {type(event).__name__}")
+
+
+def _opposed_rows(rolls: list[tuple[Check, Check]], voice: Voice) -> str:
+    """A row for each pair of rolls, the higher first."""
+    rows = []
+    for pair in rolls:
+        high, low = sorted(pair, key=lambda check: -check.total)
+        sides = (f"{voice.name(check.seat)} {voice.check(check)}" for check in (high, low))
+        rows.append((" ties with " if high.total == low.total else " beats ").join(sides))
+    return "\n".join(rows)
+
+
+def _struck(event: events.Struck, voice: Voice) -> Line:
+    seat = event.roll.seat
+    working = voice.damage(event.roll)
+    if event.how == "overpower":
+        working += ", doubled"
+    if event.extra_face:
+        working += f", plus {voice.die(seat, CONTEST_DIE, event.extra_face)}"
+    sentence = _STRIKES[event.how].format(
+        attacker=voice.name(seat), target=voice.name(event.target), damage=event.damage
+    )
+    return Line(sentence, "" if working == str(event.damage) else working, "strong")
+
+
+def describe(duel: SuikodenDuel, fighter: SuikodenFighter, voice: Voice) -> Iterator[str]:
+    if voice.sees(fighter.seat) and not duel.options.at_war:
+        sheet = fighter.sheet
+        strength = ability_modifier(sheet.strength)
+        numbers = f"AC {sheet.ac} · {sheet.attack:+} to hit · {sheet.damage}"
+        yield f"{numbers} · STR {strength:+}" if strength else numbers
+    if duel.outcome:
+        return
+    if fighter.hint:
+        yield f"Hints at {PICKS[duel.options.format].by_id[fighter.hint].label}"
+    if fighter.declared:
+        yield f"Declared: “{fighter.declared}”"
+
+
+def situation(options: SuikodenOptions) -> Iterator[str]:
+    if options.at_war:
+        yield UNIT_CYCLE
+        yield f"First to {options.goal} wins"
+    elif options.until == "half-hp":
+        yield "Fought to half HP"
+    if options.timer:
+        yield f"{options.timer:,} seconds to pick"
+
+
+def terms(options: SuikodenOptions) -> Iterator[str]:
+    """Only what bears on this format, and only what departs from a plain duel."""
+    if options.at_war:
+        yield f"A war: the first to {options.goal} wins, at a point a clash"
+    elif options.until == "half-hp":
+        yield "Whoever falls to half HP loses"
+    if options.timer:
+        yield f"Whoever takes over {options.timer:,} seconds to pick loses the action"
+    if options.bonus_action:
+        yield "Each side may declare a bonus action before the picks"
+    if options.fate:
+        yield "Dice make every pick"

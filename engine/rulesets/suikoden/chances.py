@@ -1,0 +1,99 @@
+"""The odds of the rolls in `pairings`, for the solver."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
+from math import comb, sqrt
+from operator import sub
+from statistics import NormalDist
+from typing import NamedTuple
+
+from engine.dice import Dice
+from engine.rulesets.suikoden.pairings import CONTEST_DIE, CONTEST_WINS
+
+WIDEST_EXACT_ROLL = 1_000
+"""Dice whose totals span more than this are taken as a bell curve."""
+_BELL_CURVE_POINTS = 200
+_D20 = range(1, 21)
+
+Spread = list[tuple[int, float]]
+"""Amounts of damage, each with its chance. An amount may appear more than once."""
+
+
+class Arms(NamedTuple):
+    """The numbers on a sheet that a duel uses, besides HP."""
+
+    ac: int
+    attack: int
+    damage: Dice
+    strength_modifier: int
+
+
+class Threat(NamedTuple):
+    """What one fighter deals to the other in each way that there is."""
+
+    plain: Spread
+    against_guard: Spread
+    """A miss is 0."""
+    doubled: Spread
+    after_contest: Spread
+
+
+def threat(attacker: Arms, foe: Arms) -> Threat:
+    plain = _damage(attacker.damage)
+    critical = _damage(attacker.damage.with_dice_doubled())
+    plain_hits = sum(face + attacker.attack >= foe.ac for face in range(2, 20))
+    return Threat(
+        plain,
+        [(0, (19 - plain_hits) / 20), *_weighted(plain, plain_hits / 20), *_weighted(critical, 1 / 20)],
+        [(2 * amount, chance) for amount, chance in plain],
+        _merged(
+            (amount + face, chance / CONTEST_DIE)
+            for amount, chance in plain
+            for face in range(1, CONTEST_DIE + 1)
+        ),
+    )
+
+
+def contest_chance(own: Arms, foe: Arms) -> float:
+    """The chance to win a Strength contest."""
+    lead = own.strength_modifier - foe.strength_modifier
+    margins = [face + lead - against for face in _D20 for against in _D20]
+    win = sum(margin > 0 for margin in margins) / sum(margin != 0 for margin in margins)
+    return sum(
+        comb(CONTEST_WINS - 1 + losses, losses) * win**CONTEST_WINS * (1 - win) ** losses
+        for losses in range(CONTEST_WINS)
+    )
+
+
+def _damage(dice: Dice) -> Spread:
+    span = sum(abs(number) * (sides - 1) for number, sides in dice.pools)
+    highest = dice.highest + dice.modifier
+    if span <= WIDEST_EXACT_ROLL:
+        totals = list(enumerate(_chances_from_lowest(dice), highest - span))
+    else:
+        variance = sum(abs(number) * (sides**2 - 1) / 12 for number, sides in dice.pools)
+        curve, points = NormalDist(highest - span / 2, sqrt(variance)), _BELL_CURVE_POINTS
+        totals = [(round(curve.inv_cdf((point + 0.5) / points)), 1 / points) for point in range(points)]
+    return _merged((max(1, total), chance) for total, chance in totals)
+
+
+def _chances_from_lowest(dice: Dice) -> list[float]:
+    """Each die, added or subtracted, turns the list into its own moving average."""
+    chances = [1.0]
+    for number, sides in dice.pools:
+        for _ in range(abs(number)):
+            running = list(accumulate([0.0] * sides + chances + [0.0] * (sides - 1)))
+            chances = [window / sides for window in map(sub, running[sides:], running)]
+    return chances
+
+
+def _weighted(spread: Spread, weight: float) -> Spread:
+    return [(amount, chance * weight) for amount, chance in spread]
+
+
+def _merged(spread: Iterable[tuple[int, float]]) -> Spread:
+    chances: defaultdict[int, float] = defaultdict(float)
+    for amount, chance in spread:
+        chances[amount] += chance
+    return list(chances.items())

@@ -1,0 +1,33 @@
+"""When a duel or a war is over."""
+
+from engine.rulesets.suikoden.model import SuikodenDuel, SuikodenFighter
+
+
+def judge(duel: SuikodenDuel) -> None:
+    """End the duel if it has been decided."""
+    one, other = duel.duelists()
+    if one.yielded or other.yielded:
+        duel.end([other if one.yielded else one], "by surrender")
+    elif duel.options.at_war:
+        _judge_war(duel, one, other)
+    else:
+        _judge_duel(duel, one, other)
+
+
+def is_beaten(duel: SuikodenDuel, fighter: SuikodenFighter) -> bool:
+    return fighter.hp <= duel.options.beaten_at(fighter.max_hp)
+
+
+def _judge_duel(duel: SuikodenDuel, one: SuikodenFighter, other: SuikodenFighter) -> None:
+    left = [fighter for fighter in (one, other) if not is_beaten(duel, fighter)]
+    if len(left) == 1:
+        duel.end(left, "by bringing the foe to half HP" if duel.foe_of(left[0]).hp else "by knockout")
+    elif not left:
+        duel.end([], "with both at half HP or less" if one.hp or other.hp else "with both sides down")
+
+
+def _judge_war(duel: SuikodenDuel, one: SuikodenFighter, other: SuikodenFighter) -> None:
+    """A GM's change can leave the armies level at the goal. They then fight on."""
+    ahead, behind = (one, other) if one.points > other.points else (other, one)
+    if ahead.points >= duel.options.goal and ahead.points > behind.points:
+        duel.end([ahead], f"the war {ahead.points}–{behind.points}")

@@ -1,0 +1,124 @@
+"""The order of a round: bonus actions, sealed picks, the reveal, and any ruling that it needs."""
+
+from engine.events import Declared, TimeRanOut
+from engine.rulesets.suikoden import pairings, war
+from engine.rulesets.suikoden.endings import judge
+from engine.rulesets.suikoden.events import (
+    BonusDeclared,
+    Foiled,
+    Hinted,
+    PickRolled,
+    Readied,
+    Revealed,
+    Settled,
+    WasLate,
+)
+from engine.rulesets.suikoden.model import SuikodenDuel
+from engine.rulesets.suikoden.picks import OTHER, PICKS, ROLL
+from engine.sealed import seal
+from engine.state import Seat
+from engine.table import Table
+
+EMPTY_ROUNDS_TO_PAUSE = 2
+
+
+def open_round(duel: SuikodenDuel) -> None:
+    duel.to_declare = list(duel.fighters) if duel.options.bonus_action else []
+    for fighter in duel.fighters.values():
+        fighter.hint = None
+
+
+def declare_bonus(duel: SuikodenDuel, seat: Seat, action: str, table: Table) -> None:
+    """An empty `action` passes."""
+    duel.to_declare.remove(seat)
+    duel.fighters[seat].declared = action
+    table.emit(BonusDeclared(seat, action))
+
+
+def hint(duel: SuikodenDuel, seat: Seat, hinted: str, table: Table) -> None:
+    """A hint binds the NPC to nothing."""
+    duel.fighters[seat].hint = hinted
+    table.emit(Hinted(seat, hinted))
+
+
+def pick(duel: SuikodenDuel, seat: Seat, option: str, words: str, table: Table) -> None:
+    """Seal a pick, followed by any words. An NPC's die falls now, and fate's dice at the reveal."""
+    if option == ROLL and not duel.options.fate:
+        option = _roll_pick(duel, seat, table, secret=True)
+    if picks := seal(duel, seat, f"{option} {words}".strip(), duel.fighters):
+        _reveal(duel, picks, table)
+    elif option == ROLL:
+        table.emit(Readied(seat))
+
+
+def rule(duel: SuikodenDuel, table: Table, *, foiled: bool = False) -> None:
+    """Close the declared actions. What they do is up to the GM's overrides."""
+    for fighter in duel.fighters.values():
+        fighter.declared = ""
+    table.emit(Settled(by_gm=duel.refereed))
+    picks, duel.revealed = duel.revealed, {}
+    if picks:
+        _resolve(duel, picks, table, foiled=foiled)
+
+
+def time_up(duel: SuikodenDuel, table: Table) -> None:
+    """Whoever is late loses what they were asked for: the bonus action, or the action."""
+    if duel.to_declare:
+        for seat in list(duel.to_declare):
+            declare_bonus(duel, seat, "", table)
+        return
+    picks, duel.sealed = duel.sealed, {}
+    table.emit(WasLate([seat for seat in duel.fighters if seat not in picks]))
+    if picks:
+        _reveal(duel, picks, table)
+        return
+    duel.empty_rounds += 1
+    if duel.empty_rounds == EMPTY_ROUNDS_TO_PAUSE:
+        duel.empty_rounds, duel.paused = 0, "clock"
+        table.emit(TimeRanOut())
+    _close_round(duel)
+
+
+def _roll_pick(duel: SuikodenDuel, seat: Seat, table: Table, *, secret: bool) -> str:
+    picks = PICKS[duel.options.format]
+    face = table.die(seat, "pick", picks.die, secret=secret)
+    rolled = picks.named_by(face)
+    table.emit(PickRolled(seat, face, rolled), only_to=seat if secret else None)
+    return rolled
+
+
+def _reveal(duel: SuikodenDuel, sealed: dict[Seat, str], table: Table) -> None:
+    duel.empty_rounds = 0
+    picks = {}
+    for seat, entry in sealed.items():
+        option, _, duel.fighters[seat].declared = entry.partition(" ")
+        picks[seat] = _roll_pick(duel, seat, table, secret=False) if option == ROLL else option
+    if chosen := {seat: option for seat, option in picks.items() if sealed[seat] != ROLL}:
+        table.emit(Revealed(chosen))
+    if OTHER not in picks.values():
+        _resolve(duel, picks, table)
+        return
+    duel.revealed = picks
+    for fighter in duel.fighters.values():
+        if fighter.declared:
+            table.emit(Declared(fighter.seat, fighter.declared))
+
+
+def _resolve(duel: SuikodenDuel, picks: dict[Seat, str], table: Table, *, foiled: bool = False) -> None:
+    """A side that was late, or did something else, has no pick to set against the foe's."""
+    rules = war if duel.options.at_war else pairings
+    match [(duel.fighters[seat], option) for seat, option in picks.items() if option != OTHER]:
+        case [(one, option), (other, other_option)]:
+            rules.opposed(one, option, other, other_option, table)
+        case [(actor, option)] if foiled:
+            table.emit(Foiled(actor.seat, option))
+        case [(actor, option)]:
+            rules.unopposed(actor, option, duel.foe_of(actor), table)
+    _close_round(duel)
+
+
+def _close_round(duel: SuikodenDuel) -> None:
+    judge(duel)
+    if not duel.outcome:
+        duel.round += 1
+        open_round(duel)
