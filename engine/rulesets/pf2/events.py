@@ -1,0 +1,99 @@
+"""What can happen in a Pathfinder duel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from engine.checks import Check, DamageRoll, Modifier
+from engine.state import Seat
+from engine.table import Event
+
+
+class Degree(IntEnum):
+    CRITICAL_FAILURE = 0
+    FAILURE = 1
+    SUCCESS = 2
+    CRITICAL_SUCCESS = 3
+
+    def shifted(self, steps: int) -> "Degree":
+        return Degree(min(max(self + steps, 0), 3))
+
+
+class Defence(NamedTuple):
+    """A number to meet: a fighter's, or with no `seat` a target's."""
+
+    seat: Seat | None
+    name: str
+    total: int
+    modifiers: Sequence[Modifier] = ()
+
+
+@dataclass(slots=True)
+class Revealed(Event):
+    picks: dict[Seat, str]
+
+
+@dataclass(slots=True)
+class Bettered(Event):
+    """One pick has the better of the other."""
+
+    seat: Seat
+    pick: str
+    against: str
+
+
+@dataclass(slots=True)
+class Opposed(Event):
+    what: str
+    checks: tuple[Check, Check]
+    winner: Seat | None
+    margin: int
+    critical: bool = False
+
+
+@dataclass(slots=True)
+class Attempted(Event):
+    action: str
+    check: Check
+    defence: Defence
+    degree: Degree
+
+
+@dataclass(slots=True)
+class Wounded(Event):
+    target: Seat
+    roll: DamageRoll
+    multiplier: int
+
+
+@dataclass(slots=True)
+class Blasted(Event):
+    """A Spell Slinger's loss of a share of their HP."""
+
+    target: Seat
+    damage: int
+
+
+@dataclass(slots=True)
+class Cast(Event):
+    seat: Seat
+    spell: str
+    rank: int = 0
+    counters: bool = False
+
+
+@dataclass(slots=True)
+class RolledInitiative(Event):
+    """Only for its own seat, since the modifier names the skill."""
+
+    check: Check
+
+
+@dataclass(slots=True)
+class Noted(Event):
+    """A fact about one duelist and at most one public number. `what` is a key of `text.NOTES`."""
+
+    what: str
+    seat: Seat
+    number: int = 0

@@ -1,0 +1,35 @@
+"""Formats and traditions: each names a mechanism and presets its options."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from engine.stock import load_data
+
+
+class Format(NamedTuple):
+    name: str
+    about: str
+    mechanism: str
+    troupe: str
+    """Which of the ready-made fighters suit it."""
+    options: Mapping[str, Any] = {}
+    """The options that a table may set, with their usual values. Any others have no effect."""
+    fixed: Mapping[str, Any] = {}
+    gear: Sequence[str] = ()
+    """Sheet fields for the tradition's own equipment."""
+    custom: str = ""
+    """What the duelists agree to that the bot does not enforce."""
+    tradition: bool = False
+
+
+def _load() -> dict[str, Format]:
+    formats: dict[str, Format] = {}
+    for key, table in load_data("engine.rulesets.pf2", "formats.toml").items():
+        if "like" in table:
+            model = formats[table.pop("like")]
+            table = model._asdict() | table | {"options": {**model.options, **table.get("options", {})}}
+        formats[key] = Format(**table)
+    return formats
+
+
+FORMATS = _load()

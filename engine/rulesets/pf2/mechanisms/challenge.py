@@ -1,0 +1,234 @@
+"""Skill challenges: secret picks, an opposed roll, and the winner's effect."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from engine.checks import Check, Modifier
+from engine.protocol import Meter, Option, Prompt
+from engine.rulesets.pf2 import effects, rolls
+from engine.rulesets.pf2.events import Bettered, Noted, Revealed
+from engine.rulesets.pf2.gear import LONG_KNIFE, OFFHANDS, about_offhand, titled
+from engine.rulesets.pf2.mechanisms.base import Mechanism, leader, on_points
+from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options
+from engine.sealed import seal
+from engine.state import Seat
+from engine.table import Table
+from engine.typed import listed
+
+
+class Action(NamedTuple):
+    skills: tuple[str, ...]
+    """The best of them is rolled. With none, the attack bonus is."""
+    beats: tuple[str, ...]
+    effect: str
+    points: int = 0
+    """Doubled by a critical win."""
+
+    @property
+    def about(self) -> str:
+        edge = f" +2 against {listed(map(titled, self.beats))}." if self.beats else ""
+        return f"{listed(map(titled, self.skills), 'or') or 'Attack'}: {self.effect}.{edge}"
+
+
+MELEE = {
+    "strike": Action((), ("observe",), "1 point", points=1),
+    "defend": Action(("acrobatics",), ("strike",), "−4 to the foe's next Strike"),
+    "demoralize": Action(("intimidation",), ("observe",), "the foe is frightened"),
+    "disarm": Action(("athletics",), ("strike",), "−2 to the foe's Strikes until they Regrip"),
+    "feint": Action(("deception",), ("defend",), "+2 to your next Strike"),
+    "observe": Action(("perception", "recall"), ("defend",), "see the foe's next pick first"),
+}
+UNARMED = {name: action for name, action in MELEE.items() if name != "disarm"} | {
+    "strike": MELEE["strike"]._replace(effect="2 points", points=2),
+    "defend": MELEE["defend"]._replace(beats=("strike", "grab")),
+    "grab": Action(("athletics",), ("observe",), "1 point, and you may Trip next round", points=1),
+    "trip": Action(("athletics",), (), "1 point, and +2 to your Strikes until the foe stands", points=1),
+}
+ACTIONS: Mapping[str, Mapping[str, Action]] = {"melee": MELEE, "unarmed": UNARMED}
+_OPTIONS = {
+    arms: [Option(name, titled(name), action.about) for name, action in actions.items()]
+    for arms, actions in ACTIONS.items()
+}
+CRITICAL_CHARGES = 3
+
+
+class Challenge(Mechanism):
+    rules = (
+        "Both pick an action in secret, never the same one twice running, and roll against each other. "
+        "The winner's action takes effect from the next round, and on a tie both do. "
+        "A win by 10, or with a natural 20, is critical: double points, frightened 2, a dropped weapon, "
+        f"or {CRITICAL_CHARGES} uses of Defend, Feint or Observe."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("attack",)
+
+    def wants(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("skills",)
+
+    def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
+        return ("points",)
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        if watcher := _watcher(duel):
+            watched = duel.foe_of(watcher)
+            if shown := duel.shown.get(watched.seat):
+                question = f"{watched.name} chose {titled(shown)}. Pick your answer."
+                return [Prompt(watcher.seat, question, _offer(duel, watcher))]
+            question = f"{watcher.name} is observing you, so you pick first, in the open."
+            return [Prompt(watched.seat, question, _offer(duel, watched))]
+        return [
+            Prompt(each.seat, "Pick your action.", _offer(duel, each), "secret") for each in duel.duelists()
+        ]
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        watcher = _watcher(duel)
+        if watcher is None:
+            picks = seal(duel, fighter.seat, option, (each.seat for each in duel.duelists()))
+        elif fighter is watcher:
+            picks, duel.shown = duel.shown | {fighter.seat: option}, {}
+        else:
+            picks, duel.shown = None, {fighter.seat: option}
+            table.emit(Revealed(dict(duel.shown)))
+        if picks:
+            _exchange(duel, picks, table)
+            if not leader(duel, duel.options.goal):
+                duel.round += 1
+
+    def settle(self, duel: Pf2Duel, table: Table) -> None:
+        if winner := leader(duel, duel.options.goal):
+            duel.end([winner], on_points(duel, winner))
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        yield f"First to {duel.options.goal}, and ahead"
+        if all(each.insight for each in duel.duelists()):
+            yield "Both are observing, so both pick blind"
+
+    def skills(self, options: Pf2Options) -> Sequence[str]:
+        used = {name for action in ACTIONS[options.arms].values() for name in action.skills}
+        return sorted(used | {"thievery"} if options.disarm_with == "thievery" else used)
+
+    def describe(self, duel: Pf2Duel, fighter: Pf2Fighter) -> Iterator[str]:
+        if offhand := offhand_of(duel, fighter):
+            yield f"{titled(offhand)}: {about_offhand(offhand)}"
+        if fighter.last_pick:
+            yield f"Last round: {titled(fighter.last_pick)}"
+        charges = {
+            "+2 to Strike from a Feint": fighter.feints,
+            "−4 to Strike from the foe's Defend": fighter.hampered,
+            "Sees the foe's pick first": fighter.insight,
+        }
+        yield from (f"{effect} ({left} left)" for effect, left in charges.items() if left)
+
+
+def offhand_of(duel: Pf2Duel, fighter: Pf2Fighter) -> str | None:
+    return fighter.sheet.offhand if duel.options.arms == "melee" else None
+
+
+def _watcher(duel: Pf2Duel) -> Pf2Fighter | None:
+    """Who picks after seeing the foe's pick. Two observers cancel out."""
+    observing = [each for each in duel.duelists() if each.insight]
+    return observing[0] if len(observing) == 1 else None
+
+
+def _offer(duel: Pf2Duel, fighter: Pf2Fighter) -> list[Option]:
+    foe = duel.foe_of(fighter)
+    offered = [
+        option._replace(blocked=reason) if (reason := barred(duel, option.id, fighter, foe)) else option
+        for option in _OPTIONS[duel.options.arms]
+    ]
+    return offered + effects.recoveries(fighter)
+
+
+def barred(duel: Pf2Duel, action: str, fighter: Pf2Fighter, foe: Pf2Fighter) -> str:
+    if action == fighter.last_pick and (action, offhand_of(duel, fighter)) != ("strike", LONG_KNIFE):
+        return "used last round"
+    if action == "trip" and not foe.has("grabbed"):
+        return "needs a Grab last round"
+    return effects.hindrance(action, fighter, foe)
+
+
+def _exchange(duel: Pf2Duel, picks: dict[Seat, str], table: Table) -> None:
+    table.emit(Revealed(picks))
+    actions, fighters = ACTIONS[duel.options.arms], duel.duelists()
+    succeeding = [each for each in fighters if picks[each.seat] in actions]
+    critical = False
+    # Against a Regrip or a Stand nobody rolls, and the other action takes its plain effect.
+    if len(succeeding) == 2:
+        first, second = (_roll(duel, each, picks, table) for each in fighters)
+        result = rolls.oppose("exchange", first, second, table, graded=True)
+        if result.winner:
+            succeeding, critical = [duel.fighters[result.winner]], result.critical
+    for fighter in fighters:
+        _age_effects(fighter, picks[fighter.seat])
+        if fighter.last_pick not in actions:
+            effects.recover(fighter, fighter.last_pick, table)
+    for fighter in succeeding:
+        _take_effect(duel, fighter, picks[fighter.seat], critical, table)
+
+
+def _roll(duel: Pf2Duel, fighter: Pf2Fighter, picks: Mapping[Seat, str], table: Table) -> Check:
+    foe, name = duel.foe_of(fighter), picks[fighter.seat]
+    action = ACTIONS[duel.options.arms][name]
+    circumstances = list(_circumstances(duel, name, fighter, foe))
+    if picks[foe.seat] in action.beats:
+        table.emit(Bettered(fighter.seat, name, picks[foe.seat]))
+        circumstances.insert(0, Modifier("matchup", 2))
+    counted = circumstances if duel.options.stack_bonuses else rolls.of_one_type(circumstances)
+    if name == "strike":
+        fighter.feints, fighter.hampered = max(0, fighter.feints - 1), max(0, fighter.hampered - 1)
+        modifiers = [rolls.attack(fighter), *counted, *rolls.multiple_attacks(fighter.attacks)]
+    elif name == "disarm":
+        modifiers = [rolls.disarming(fighter, duel.options), *counted]
+    else:
+        modifiers = [rolls.skill(fighter, *action.skills), *counted]
+    return rolls.roll(fighter, titled(name), modifiers, table)
+
+
+def _circumstances(duel: Pf2Duel, action: str, fighter: Pf2Fighter, foe: Pf2Fighter) -> Iterator[Modifier]:
+    if (offhand := offhand_of(duel, fighter)) and action in OFFHANDS[offhand]:
+        yield Modifier(titled(offhand), OFFHANDS[offhand][action])
+    if action == "disarm" and foe.has("loose-grip"):
+        yield Modifier("foe's loose grip", 2)
+    if action == "strike":
+        if fighter.feints:
+            yield Modifier("Feint", 2)
+        if foe.has("prone"):
+            yield Modifier("prone foe", 2)
+        if fighter.hampered:
+            yield Modifier("foe's Defend", -4)
+        if fighter.has("loose-grip"):
+            yield Modifier("loose grip", -2)
+
+
+def _age_effects(fighter: Pf2Fighter, pick: str) -> None:
+    """End the round for what began in earlier ones."""
+    fighter.last_pick = pick
+    fighter.attacks = fighter.attacks + 1 if pick == "strike" else 0
+    fighter.frightened = max(0, fighter.frightened - 1)
+    fighter.insight = max(0, fighter.insight - 1)
+    fighter.lose("grabbed")
+
+
+def _take_effect(duel: Pf2Duel, fighter: Pf2Fighter, action: str, critical: bool, table: Table) -> None:
+    foe = duel.foe_of(fighter)
+    charges = CRITICAL_CHARGES if critical else 1
+    rolls.score(fighter, ACTIONS[duel.options.arms][action].points * (2 if critical else 1), table)
+    match action:
+        case "defend":
+            foe.hampered = max(foe.hampered, charges)
+            table.emit(Noted("hampered", foe.seat, foe.hampered))
+        case "feint":
+            fighter.feints = max(fighter.feints, charges)
+            table.emit(Noted("feinted", fighter.seat, fighter.feints))
+        case "observe":
+            fighter.insight = max(fighter.insight, charges)
+            table.emit(Noted("observing", fighter.seat, fighter.insight))
+        case "demoralize":
+            effects.frighten(foe, 2 if critical else 1, table)
+        case "disarm":
+            effects.disarm(foe, critical, table)
+        case "grab":
+            effects.inflict(foe, "grabbed", table)
+        case "trip":
+            effects.inflict(foe, "prone", table)

@@ -1,0 +1,162 @@
+"""Pathfinder's sheet, options and state."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from engine.dice import parse_dice
+from engine.fields import Among, Mark
+from engine.rulesets.pf2.formats import FORMATS, Format
+from engine.rulesets.pf2.gear import LOADOUTS, OFFHANDS
+from engine.sheets import ArmorClass, AttackBonus, Bonus, Damage, Options, Scores, Sheet
+from engine.state import Duel, Fighter, Seat
+from engine.typed import one_of
+
+DEFAULT_FORMAT = "melee-challenge"
+TOP_RANK = 10
+
+Modifiers = Annotated[dict[Annotated[str, Field(max_length=100)], Bonus], Field(max_length=100)]
+
+
+class Pf2Sheet(Scores, Sheet):
+    ac: ArmorClass = 10
+    attack: AttackBonus = 0
+    damage: Damage = parse_dice("1d4")
+    skills: Modifiers = Field(
+        default={},
+        description="Such as acrobatics +7, athletics +8, deception +5, intimidation +5, perception +6",
+    )
+    saves: Modifiers = Field(default={}, description="Such as fortitude +8, reflex +7, will +5")
+    offhand: Annotated[str | None, Among(tuple(OFFHANDS))] = Field(
+        default=None, title="Off hand", description="Such as buckler, chain, long-knife, powder or none"
+    )
+    loadout: Annotated[str | None, Among(tuple(LOADOUTS))] = Field(
+        default=None, description="A gladiator's arms, such as sword-and-shield or trident-and-net"
+    )
+    spell_dc: int = Field(
+        default=10, ge=0, le=99, title="Spell DC", description="Such as 21. Spell checks add this less 10"
+    )
+    spell_rank: int = Field(
+        default=TOP_RANK, ge=1, le=TOP_RANK, title="Top spell rank", description="The highest cast, such as 3"
+    )
+    spell_damage: Damage = Field(default=parse_dice("2d4"), description="Of an attack spell, such as 4d4")
+
+
+class Pf2Options(Options):
+    format: Annotated[str, Among(tuple(FORMATS))] = Field(
+        default=DEFAULT_FORMAT, description="The kind of duel, such as pistols"
+    )
+    goal: Annotated[int, Mark.SETTABLE] = Field(
+        default=3, ge=1, le=50, description="Points that win a skill challenge or a joust, such as 5"
+    )
+    stack_bonuses: Annotated[bool, Mark.SETTABLE] = Field(
+        default=False, description="Whether circumstance modifiers add up in a skill challenge: yes or no"
+    )
+    disarm_with: Annotated[Literal["athletics", "thievery", "dexterity"], Mark.SETTABLE] = Field(
+        default="athletics", description="Let Disarm use thievery, or Athletics with dexterity, if better"
+    )
+    must_hit: bool = Field(default=False, description="A roll-off's winner must also hit AC: yes or no")
+    margin: int = Field(default=1, ge=1, le=20, description="How much a roll-off must be won by, such as 5")
+    shots: int = Field(default=2, ge=1, le=10, description="Shots each with pistols, such as 1")
+    rounds: Annotated[int, Mark.SETTABLE] = Field(
+        default=3, ge=1, le=20, description="Rounds in a contest or in a bout of point combat, such as 5"
+    )
+    bouts: int = Field(default=1, ge=1, le=5, description="Bouts of point combat, such as 3")
+    dc: Annotated[int | None, Mark.SETTABLE] = Field(
+        default=None, ge=1, le=60, title="DC", description="An archery target's DC, such as 20"
+    )
+    afoot: bool = Field(default=False, description="A beaten jouster may fight on afoot: yes or no")
+    tiebreaker: bool = Field(
+        default=False, description="A level magical contest plays one more round first: yes or no"
+    )
+    until: Annotated[Literal["first-blood", "pain", "floor", "mercy", "death"], Mark.SETTABLE] = Field(
+        default="pain", description="What ends a combat: first-blood, pain, floor, mercy or death"
+    )
+    disarm_ends: Annotated[bool, Mark.SETTABLE] = Field(
+        default=False, description="Losing your weapon loses the combat: yes or no"
+    )
+    arms: Literal["melee", "unarmed", "ranged", "spells"] = Field(
+        default="melee", description="What a combat is fought with: melee, unarmed, ranged or spells"
+    )
+    initiative: Literal["dueling", "once"] = Field(
+        default="dueling",
+        description="dueling for a secret skill each round, or once for one Perception roll",
+    )
+    preparations: int = Field(default=0, ge=0, le=2, description="Spells each before a spell duel, such as 1")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_format(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Options of other formats are dropped, not refused: a server's house rules reach every format."""
+        key = given.get("format", DEFAULT_FORMAT)
+        preset = FORMATS.get(key) or FORMATS[one_of(key, FORMATS)]
+        chosen = {name: given[name] for name in preset.options if name in given}
+        usual = {name: value for name, value in preset.options.items() if value != "none"}
+        return {"format": key, **usual, **chosen, **preset.fixed}
+
+    @property
+    def preset(self) -> Format:
+        return FORMATS[self.format]
+
+
+class Pf2Fighter(Fighter[Pf2Sheet]):
+    frightened: Annotated[int, Field(ge=0, le=9), Mark.SETTABLE] = 0
+    ready: bool = False
+    last_pick: str = ""
+    attacks: int = 0
+    """Those that count toward the multiple attack penalty."""
+    bonus: int = 0
+    """Won by earlier rolls, for the next Strike."""
+
+    # Skill challenges. Each is a count of charges.
+    feints: int = 0
+    hampered: int = 0
+    insight: int = 0
+
+    # Pistols, and spells before a combat.
+    spent: int = 0
+    aiming: bool = False
+
+    # Combat
+    initiative_skill: str = ""
+    """A secret until its reaction fires."""
+    reacted: bool = False
+    holds_reaction: bool = False
+    """A secret standing order."""
+    has_demoralized: bool = False
+    shield_raised: bool = False
+    hold: int = 0
+    """Ends of own turns before the foe slips this fighter's Grab."""
+    turns_prone: int = 0
+    last_hp: int = 0
+
+    def has(self, condition: str) -> bool:
+        return condition in self.conditions
+
+    def gain(self, condition: str) -> None:
+        if condition not in self.conditions:
+            self.conditions.append(condition)
+
+    def lose(self, *conditions: str) -> None:
+        self.conditions = [each for each in self.conditions if each not in conditions]
+
+    @property
+    def bloodied(self) -> bool:
+        return 2 * self.hp <= self.max_hp
+
+
+class Pf2Duel(Duel[Pf2Fighter, Pf2Options]):
+    phase: Literal["play", "prepare", "counter", "adjust", "judge", "beaten"] = "play"
+    shown: dict[Seat, str] = {}
+    """Picks that are locked and public, but not yet resolved."""
+    order: list[Seat] = []
+    """Who has yet to finish a turn this round."""
+    actions: int = 0
+    ranks: list[int] = []
+    """Of the spell in the air, and then of its counter."""
+    awaits_ruling: bool = False
+    dismounted: bool = False
+
+    @property
+    def mechanism(self) -> str:
+        return "combat" if self.dismounted else self.options.preset.mechanism

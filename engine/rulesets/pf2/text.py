@@ -1,0 +1,142 @@
+"""Pathfinder's events in words."""
+
+from collections.abc import Iterator
+
+from engine.rulesets.pf2.events import (
+    Attempted,
+    Bettered,
+    Blasted,
+    Cast,
+    Defence,
+    Degree,
+    Noted,
+    Opposed,
+    Revealed,
+    RolledInitiative,
+    Wounded,
+)
+from engine.rulesets.pf2.gear import titled
+from engine.table import Event
+from engine.voice import Line, Voice
+
+# {n} is the note's number. {count} and {s} make "next Strike" or "next 3 Strikes" of it.
+NOTES = {
+    "ready": "{name} is ready.",
+    "scores": "{name} scores {n} point{s}.",
+    "level": "The scores are level, so there is another round.",
+    # Conditions
+    "frightened": "{name} is frightened {n}.",
+    "loose-grip": "{name}'s grip is loosened: −2 to Strike until they Regrip.",
+    "disarmed": "{name} is disarmed.",
+    "grabbed": "{name} is grabbed.",
+    "prone": "{name} falls prone.",
+    "off-guard": "{name} is off-guard until their next turn.",
+    "regrip": "{name} takes a fresh grip.",
+    "stand": "{name} stands up.",
+    # Skill challenges
+    "hampered": "{name} takes −4 on their next {count}Strike{s}.",
+    "feinted": "{name} gains +2 on their next {count}Strike{s}.",
+    "observing": "{name} will see {foe}'s next {count}pick{s} before choosing.",
+    # Quick duels and jousts
+    "short": "That is not a win by {n}.",
+    "upper-hand": "{name} has the upper hand: +{n} on the next roll.",
+    "set-up": "{name} gains +{n} on the Strike.",
+    "aim": "{name} takes aim: +2 on the next shot.",
+    "mercy": "{name} fires into the sky.",
+    "empty": "{name} has no shots left.",
+    "unhorsed": "{name} is thrown from the saddle.",
+    "beaten": "{name} has lost the joust, but may fight on.",
+    "afoot": "{name} will not yield, and the duel goes on afoot.",
+    # Contests
+    "target": "The target is DC {n}.",
+    "adjusted": "The GM counts the counter as rank {n}.",
+    "outranks": "The counter is of a higher rank, so the result is one step better.",
+    "outranked": "The counter is {n} ranks lower, so the result is one step worse.",
+    "hopeless": "The counter is {n} ranks lower, so it cannot work.",
+    "uncountered": "{foe}'s spell stands.",
+    "favored": "The GM finds that {name}'s spell has the advantage: +{n}.",
+    # Combat
+    "first": "{name} wins initiative and acts first.",
+    "end": "{name} ends the turn.",
+    "raise-shield": "{name} raises a shield: +{n} AC until their next turn.",
+    "released": "{name} is no longer grabbed.",
+    "bout": "Bout {n} begins. Points carry over, and conditions end.",
+    "ruled": "The GM has ruled, and play goes on.",
+    "bullying-press": "Bullying Press: {name} rolled Intimidation, and leans into the hit.",
+    "sense-weakness": "Sense Weakness: {name} rolled Perception, and catches {foe} off-guard.",
+    "deceptive-sidestep": "Deceptive Sidestep: {name} rolled Deception, so {foe} must roll again.",
+    "reaction:off": "Your dueling reaction is held back until you turn it on.",
+    "reaction:on": "Your dueling reaction will fire at its first chance.",
+    "called": "{name} calls for mercy.",
+}
+_STRONG_NOTES = ("scores", "disarmed", "unhorsed", "called")
+_ATTACKS = ("strike", "shot", "spell")
+_HITS = ("misses", "misses", "hits", "hits critically")
+_DEGREES = ("fails critically", "fails", "succeeds", "succeeds critically")
+
+
+def tell(event: Event, voice: Voice) -> Iterator[Line]:
+    name = voice.name
+    match event:
+        case Noted():
+            yield _note(event, voice)
+        case Revealed(picks):
+            yield Line(" · ".join(f"{name(seat)}: {titled(pick)}" for seat, pick in picks.items()))
+        case Bettered(seat, pick, against):
+            yield Line(
+                f"{titled(pick)} has the better of {titled(against)}: +2 to {name(seat)}.", tone="quiet"
+            )
+        case Opposed():
+            yield _opposed(event, voice)
+        case Attempted(action, check, defence, degree):
+            yield Line(
+                f"{name(check.seat)}'s {titled(action)} {_result(action, degree)}.",
+                f"{voice.check(check)} against {_defence(defence, voice)}",
+            )
+        case Wounded(target, roll, multiplier):
+            working = voice.damage(roll) + (f", × {multiplier}" if multiplier > 1 else "")
+            yield Line(f"{name(target)} takes {roll.total * multiplier} damage.", working, "strong")
+        case Blasted(target, damage):
+            harm = f"takes {damage} damage" if voice.sees(target) else "is blasted"
+            yield Line(f"{name(target)} {harm}.", "A tenth of full HP for each point of the margin", "strong")
+        case Cast(seat, spell, rank, counters):
+            what = f"“{spell}”" if spell else "a spell"
+            verb = "counters with" if counters else "casts"
+            yield Line(f"{name(seat)} {verb} {what}{f' at rank {rank}' if rank else ''}.")
+        case RolledInitiative(check):
+            yield Line(
+                f"{name(check.seat)}'s initiative, which the foe cannot see:", voice.check(check), "quiet"
+            )
+
+
+def _note(note: Noted, voice: Voice) -> Line:
+    foe = voice.duel.foe_of(voice.duel.fighters[note.seat])
+    count, plural = ("", "") if note.number == 1 else (f"{note.number} ", "s")
+    text = NOTES[note.what].format(
+        name=voice.name(note.seat), foe=foe.name, n=note.number, count=count, s=plural
+    )
+    return Line(text, tone="strong" if note.what in _STRONG_NOTES else "plain")
+
+
+def _opposed(result: Opposed, voice: Voice) -> Line:
+    working = "\n".join(f"{voice.name(check.seat)}: {voice.check(check)}" for check in result.checks)
+    if result.winner is None:
+        return Line(f"The {result.what} is a tie.", working)
+    by = f" by {result.margin}" if all(voice.sees(check.seat) for check in result.checks) else ""
+    critically = ": a critical win" if result.critical else ""
+    return Line(f"{voice.name(result.winner)} wins the {result.what}{by}{critically}.", working)
+
+
+def _result(action: str, degree: Degree) -> str:
+    return (_HITS if action in _ATTACKS else _DEGREES)[degree]
+
+
+def _defence(defence: Defence, voice: Voice) -> str:
+    total = voice.stat(defence.seat, defence.total) if defence.seat else defence.total
+    reasons = ", ".join(
+        f"{each.value:+} {each.source}{'' if each.stacks else ' did not stack'}".replace(
+            "-", "−", each.value < 0
+        )
+        for each in defence.modifiers
+    )
+    return f"{defence.name} {total}" + (f" ({reasons})" if reasons else "")
