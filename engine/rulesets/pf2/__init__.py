@@ -1,31 +1,28 @@
 """Pathfinder 2e: many formats and traditions, each a preset over one of a few mechanisms."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
 from typing import Any
 
+from engine.errors import Refused
 from engine.events import Declared
 from engine.fields import show, specs
-from engine.protocol import Meter, Prompt, Ruleset, Stock, Topic
-from engine.rulesets.pf2 import policy, text, topics
+from engine.protocol import Meter, Prompt, Role, Ruleset, Stock, Topic
+from engine.rulesets.pf2 import card, policy, text, topics
+from engine.rulesets.pf2.combat.endings import CALL, CALLER
+from engine.rulesets.pf2.combat.initiative import REACTIONS
 from engine.rulesets.pf2.effects import CONDITIONS
+from engine.rulesets.pf2.events import Noted
 from engine.rulesets.pf2.formats import FORMATS
-from engine.rulesets.pf2.gear import titled
 from engine.rulesets.pf2.mechanisms.base import OTHER
 from engine.rulesets.pf2.mechanisms.registry import MECHANISMS
 from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options, Pf2Sheet
 from engine.rulesets.pf2.troupes import TROUPES
-from engine.state import DUELIST, GM, Seat
+from engine.state import GM, Seat
 from engine.table import Event, Table
 from engine.voice import Line, Voice
 
 _MAIN_TERMS = ("goal", "shots", "rounds", "until")
-_NUMBERS = {
-    "ac": "AC {}",
-    "attack": "Attack {:+}",
-    "damage": "{}",
-    "spell_dc": "Spell DC {}",
-    "spell_damage": "{}",
-}
 
 
 class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
@@ -44,8 +41,10 @@ class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
         return MECHANISMS[options.preset.mechanism].needs(options)
 
     def wants(self, options: Pf2Options) -> tuple[str, ...]:
+        mechanism = MECHANISMS[options.preset.mechanism]
+        skills = ("skills",) if mechanism.skills(options) else ()
         scores = ("str", "dex") if options.disarm_with == "dexterity" else ()
-        return (*MECHANISMS[options.preset.mechanism].wants(options), *scores, *options.preset.gear)
+        return (*skills, *mechanism.wants(options), *scores, *options.preset.gear)
 
     def stock(self, options: Pf2Options) -> Mapping[str, Stock]:
         return TROUPES["mages" if options.arms == "spells" else options.preset.troupe]
@@ -59,23 +58,45 @@ class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
         ]
         return [f"Format: {preset.name}", *settings, *filter(None, [preset.custom])]
 
+    def roles(self, options: Pf2Options) -> Sequence[Role]:
+        return (CALLER,) if options.until == "mercy" else ()
+
+    def vet(self, duel: Pf2Duel) -> None:
+        super().vet(duel)
+        if duel.mechanism == "combat" and duel.options.until == "pain":
+            for fighter in duel.duelists():
+                if fighter.bloodied:
+                    raise Refused(f"This duel ends at half HP, and {fighter.name} is already there.")
+
+    def admit(self, duel: Pf2Duel, guest: Pf2Fighter) -> None:
+        if any(each.role == guest.role and each.side == guest.side for each in duel.fighters.values()):
+            raise Refused("That duelist already has a caller.")
+
     def start(self, duel: Pf2Duel, table: Table) -> None:
         MECHANISMS[duel.mechanism].start(duel, table)
 
     def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
         mechanism = MECHANISMS[duel.mechanism]
         question = mechanism.ask_gm(duel)
-        return [*([question] if question else mechanism.prompts(duel)), *mechanism.extras(duel)]
+        calls = [
+            Prompt(seat, "Call for mercy?", (CALL,), "aside")
+            for seat, each in duel.fighters.items()
+            if each.role == CALLER.id
+        ]
+        return [*([question] if question else mechanism.prompts(duel)), *mechanism.extras(duel), *calls]
 
     def choose(self, duel: Pf2Duel, seat: Seat, option: str, text: str, table: Table) -> None:
         mechanism = MECHANISMS[duel.mechanism]
         if seat == GM:
             mechanism.rule(duel, option, table)
+        elif (fighter := duel.fighters[seat]).role == CALLER.id:
+            table.emit(Noted("called", seat))
+            duel.end([duel.foe_of(fighter)], "by a call for mercy")
         elif option.partition(":")[0] == OTHER.id:
             table.emit(Declared(seat, text))
             mechanism.after_other(duel, option)
         else:
-            mechanism.choose(duel, duel.fighters[seat], option, text, table)
+            mechanism.choose(duel, fighter, option, text, table)
 
     def settle(self, duel: Pf2Duel, table: Table) -> None:
         mechanism = MECHANISMS[duel.mechanism]
@@ -100,22 +121,8 @@ class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
     def tell(self, event: Event, voice: Voice) -> Iterable[Line]:
         return text.tell(event, voice)
 
-    def describe(self, duel: Pf2Duel, fighter: Pf2Fighter, voice: Voice) -> Iterator[str]:
-        if fighter.role != DUELIST:
-            yield f"{titled(fighter.role)} for {duel.foe_of(duel.foe_of(fighter)).name}"
-            return
-        mechanism, sheet = MECHANISMS[duel.mechanism], fighter.sheet
-        if voice.sees(fighter.seat):
-            used = mechanism.needs(duel.options)
-            yield " · ".join(
-                form.format(getattr(sheet, name)) for name, form in _NUMBERS.items() if name in used
-            )
-            if skills := [name for name in mechanism.skills(duel.options) if name in sheet.skills]:
-                yield ", ".join(f"{titled(name)} {sheet.skills[name]:+}" for name in skills)
-        yield from mechanism.describe(duel, fighter)
-        if fighter.frightened:
-            yield f"Frightened {fighter.frightened}: −{fighter.frightened} to every check and DC"
-        yield from (f"{titled(name)}: {CONDITIONS[name]}" for name in sorted(fighter.conditions))
+    def describe(self, duel: Pf2Duel, fighter: Pf2Fighter, voice: Voice) -> Iterable[str]:
+        return card.rows(duel, fighter, voice)
 
     def situation(self, duel: Pf2Duel, voice: Voice) -> Iterable[str]:
         return (duel.options.preset.name, *MECHANISMS[duel.mechanism].situation(duel))
@@ -137,6 +144,13 @@ class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
 
     def best(self, seen: policy.Seen, prompt: Prompt) -> policy.Choice:
         return policy.best(seen, prompt)
+
+    def forget_secrets(self, duel: Pf2Duel, random: Random) -> None:
+        super().forget_secrets(duel, random)
+        for fighter in duel.duelists():
+            fighter.holds_reaction = False
+            if fighter.initiative_skill and not fighter.reacted:
+                fighter.initiative_skill = random.choice(list(REACTIONS))
 
 
 RULESET = Pathfinder()

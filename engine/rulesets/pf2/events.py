@@ -16,6 +16,11 @@ class Degree(IntEnum):
     SUCCESS = 2
     CRITICAL_SUCCESS = 3
 
+    @property
+    def successes(self) -> int:
+        """1 for a success and 2 for a critical one, which is how most results scale."""
+        return max(0, self - 1)
+
     def shifted(self, steps: int) -> "Degree":
         return Degree(min(max(self + steps, 0), 3))
 

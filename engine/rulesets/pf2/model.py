@@ -65,7 +65,7 @@ class Pf2Options(Options):
     dc: Annotated[int | None, Mark.SETTABLE] = Field(
         default=None, ge=1, le=60, title="DC", description="An archery target's DC, such as 20"
     )
-    afoot: bool = Field(default=False, description="A beaten jouster may fight on afoot: yes or no")
+    afoot: bool = Field(default=False, description="Whether a beaten jouster may fight on: only in knights")
     tiebreaker: bool = Field(
         default=False, description="A level magical contest plays one more round first: yes or no"
     )
@@ -150,7 +150,7 @@ class Pf2Duel(Duel[Pf2Fighter, Pf2Options]):
     shown: dict[Seat, str] = {}
     """Picks that are locked and public, but not yet resolved."""
     order: list[Seat] = []
-    """Who has yet to finish a turn this round."""
+    """Who has yet to finish a turn this round. In a lost joust, the loser."""
     actions: int = 0
     ranks: list[int] = []
     """Of the spell in the air, and then of its counter."""

@@ -53,6 +53,7 @@ NOTES = {
     "outranks": "The counter is of a higher rank, so the result is one step better.",
     "outranked": "The counter is {n} ranks lower, so the result is one step worse.",
     "hopeless": "The counter is {n} ranks lower, so it cannot work.",
+    "countered": "{name} counters the spell.",
     "uncountered": "{foe}'s spell stands.",
     "favored": "The GM finds that {name}'s spell has the advantage: +{n}.",
     # Combat
@@ -61,8 +62,7 @@ NOTES = {
     "raise-shield": "{name} raises a shield: +{n} AC until their next turn.",
     "released": "{name} is no longer grabbed.",
     "bout": "Bout {n} begins. Points carry over, and conditions end.",
-    "ruled": "The GM has ruled, and play goes on.",
-    "bullying-press": "Bullying Press: {name} rolled Intimidation, and leans into the hit.",
+    "bullying-press": "Bullying Press: {name} rolled Intimidation, and presses the hit home.",
     "sense-weakness": "Sense Weakness: {name} rolled Perception, and catches {foe} off-guard.",
     "deceptive-sidestep": "Deceptive Sidestep: {name} rolled Deception, so {foe} must roll again.",
     "reaction:off": "Your dueling reaction is held back until you turn it on.",

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from engine.protocol import Topic
 from engine.rulesets.pf2 import effects, gear
+from engine.rulesets.pf2.combat import actions as combat
+from engine.rulesets.pf2.combat import endings, initiative, turns
 from engine.rulesets.pf2.formats import FORMATS
 from engine.rulesets.pf2.gear import titled
-from engine.rulesets.pf2.mechanisms import challenge
+from engine.rulesets.pf2.mechanisms import challenge, pistols, quick
 from engine.rulesets.pf2.mechanisms.registry import MECHANISMS
 from engine.typed import listed
 
@@ -35,6 +37,20 @@ def topics() -> Iterator[Topic]:
     for arms, actions in challenge.ACTIONS.items():
         for name, action in actions.items():
             yield Topic(titled(name), f"{arms} challenge action", action.about)
+    for name, approach in quick.APPROACHES.items():
+        yield Topic(titled(name), "three-rolls approach", approach.about)
+    for option in pistols.PICKS:
+        yield Topic(option.label, "pistols action", option.about)
+    for name, basic in combat.ACTIONS.items():
+        penalty = " It counts as an attack, for the multiple attack penalty." if basic.is_attack else ""
+        yield Topic(titled(name), "combat action", basic.about + penalty)
+    yield Topic(turns.RAISE_SHIELD.label, "combat action", f"{turns.RAISE_SHIELD.about} For gladiators.")
+    for skill, reaction in initiative.REACTIONS.items():
+        when = f"Once in a round in which you rolled {titled(skill)} for initiative"
+        yield Topic(reaction.name, "reaction", f"{when}: {reaction.effect}.")
+    for until, ending in endings.ENDINGS.items():
+        yield Topic(f"Until {until}", "combat ending", f"{ending}.")
+    yield Topic(endings.CALLER.label, "role", endings.CALLER.about)
     for option in (effects.REGRIP, effects.STAND):
         costs = "In a skill challenge nobody rolls, and the foe's pick takes its plain effect."
         yield Topic(option.label, "action", f"{option.about} {costs} In combat it takes one action.")

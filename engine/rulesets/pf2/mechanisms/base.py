@@ -26,6 +26,7 @@ class Mechanism(ABC):
     def needs(self, options: Pf2Options) -> tuple[str, ...]: ...
 
     def wants(self, options: Pf2Options) -> tuple[str, ...]:
+        """Fields besides `skills` to ask a saved character for."""
         return ()
 
     def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
@@ -68,7 +69,7 @@ class Mechanism(ABC):
         return ()
 
     def skills(self, options: Pf2Options) -> Sequence[str]:
-        """Those that a card shows."""
+        """Those that it rolls."""
         return ()
 
     def describe(self, duel: Pf2Duel, fighter: Pf2Fighter) -> Iterable[str]:

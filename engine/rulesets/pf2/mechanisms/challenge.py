@@ -63,9 +63,6 @@ class Challenge(Mechanism):
     def needs(self, options: Pf2Options) -> tuple[str, ...]:
         return ("attack",)
 
-    def wants(self, options: Pf2Options) -> tuple[str, ...]:
-        return ("skills",)
-
     def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
         return ("points",)
 

@@ -1,0 +1,1 @@
+"""Combat: initiative, three actions a turn, and an agreed ending."""

@@ -1,0 +1,59 @@
+"""Combat for points: the same turns, with no HP lost, for a set number of rounds."""
+
+from collections.abc import Iterator
+
+from engine.protocol import Meter
+from engine.rulesets.pf2 import rolls
+from engine.rulesets.pf2.combat.turns import Combat
+from engine.rulesets.pf2.events import Degree, Noted
+from engine.rulesets.pf2.gear import titled
+from engine.rulesets.pf2.mechanisms.base import close_round, progress
+from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options
+from engine.table import Table
+
+POINTS = {
+    "melee": {"strike": (1, 2), "disarm": (0, 3)},
+    "unarmed": {"strike": (2, 4), "grab": (1, 2), "trip": (1, 2)},
+}
+"""For a success and for a critical success."""
+
+
+def _scoring(arms: str) -> str:
+    return ", ".join(
+        f"{titled(action)} {plain}/{critical}" for action, (plain, critical) in POINTS[arms].items()
+    )
+
+
+class PointCombat(Combat):
+    rules = (
+        f"{Combat.rules} No HP is lost. For a success and a critical success, melee scores "
+        f"{_scoring('melee')}, and unarmed scores {_scoring('unarmed')}. Level scores add a round."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("ac", "attack")
+
+    def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
+        return ("points",)
+
+    def check_ending(self, duel: Pf2Duel) -> None:
+        """Only the last round ends it."""
+
+    def award(self, duel: Pf2Duel, fighter: Pf2Fighter, action: str, degree: Degree, table: Table) -> None:
+        if degree >= Degree.SUCCESS and (points := POINTS[duel.options.arms].get(action)):
+            rolls.score(fighter, points[degree == Degree.CRITICAL_SUCCESS], table)
+
+    def end_round(self, duel: Pf2Duel, table: Table) -> None:
+        finished, part = divmod(duel.round, duel.options.rounds)
+        if not part and finished < duel.options.bouts:
+            table.emit(Noted("bout", duel.duelists()[0].seat, finished + 1))
+            for fighter in duel.duelists():
+                fighter.conditions, fighter.frightened, fighter.has_demoralized = [], 0, False
+        close_round(duel, duel.options.rounds * duel.options.bouts, table)
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        rounds, bouts = duel.options.rounds, duel.options.bouts
+        if bouts > 1:
+            yield f"Bout {min(bouts, (duel.round - 1) // rounds + 1)} of {bouts}"
+        yield progress(duel, rounds * bouts)
+        yield f"Success/critical: {_scoring(duel.options.arms)}"

@@ -1,0 +1,83 @@
+"""Archery: both shoot at the same target for a set number of rounds."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+from engine.protocol import Meter, Option, Prompt
+from engine.rulesets.pf2 import rolls
+from engine.rulesets.pf2.events import Defence, Degree, Noted
+from engine.rulesets.pf2.mechanisms.base import Mechanism, both_ready, close_round, pick, progress, unready
+from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options
+from engine.state import GM
+from engine.table import Table
+
+USUAL_DC = 20
+_SET_TARGET = Prompt(
+    GM,
+    "How hard is the target?",
+    [Option(f"dc:{dc}", f"DC {dc}") for dc in (USUAL_DC, 10, 15, 25, 30, 35, 40)],
+)
+
+
+class Archery(Mechanism):
+    arrows: int
+    """In each round."""
+
+    @abstractmethod
+    def points(self, degree: Degree, excess: int) -> int: ...
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("attack",)
+
+    def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
+        return ("points",)
+
+    def ask_gm(self, duel: Pf2Duel) -> Prompt | None:
+        return _SET_TARGET if duel.options.dc is None else None
+
+    def rule(self, duel: Pf2Duel, option: str, table: Table) -> None:
+        dc = int(option.removeprefix("dc:"))
+        duel.options = duel.options.model_copy(update={"dc": dc})
+        table.emit(Noted("target", duel.duelists()[0].seat, dc))
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        return unready(duel, "Take your turn at the target.", pick("shoot", "Loose this round's arrows."))
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        target = Defence(None, "DC", duel.options.dc or USUAL_DC)
+        points = 0
+        for earlier in range(self.arrows):
+            shot = rolls.roll(
+                fighter, "Shot", [rolls.attack(fighter), *rolls.multiple_attacks(earlier)], table
+            )
+            points += self.points(rolls.judge("shot", shot, target, table), shot.total - target.total)
+        rolls.score(fighter, points, table)
+        if both_ready(duel, fighter):
+            close_round(duel, duel.options.rounds, table)
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        yield progress(duel, duel.options.rounds)
+        if duel.options.dc:
+            yield f"Target: DC {duel.options.dc}"
+
+
+class Flurry(Archery):
+    rules = (
+        "Each round both shoot three times at the GM's DC, at 0, −5 and −10. "
+        "A hit scores 1 and a critical hit 2. Level scores shoot off."
+    )
+    arrows = 3
+
+    def points(self, degree: Degree, excess: int) -> int:
+        return degree.successes
+
+
+class Precision(Archery):
+    rules = (
+        "Each round both shoot once at the GM's DC. "
+        "A hit scores 1, and 1 more for every full 5 over the DC. Level scores shoot off."
+    )
+    arrows = 1
+
+    def points(self, degree: Degree, excess: int) -> int:
+        return 1 + max(0, excess) // 5 if degree >= Degree.SUCCESS else 0

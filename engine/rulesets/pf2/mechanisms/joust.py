@@ -1,0 +1,92 @@
+"""The joust: two set-ups and a Strike in every pass, to a goal or an unhorsing."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.protocol import Meter, Option, Prompt
+from engine.rulesets.pf2 import rolls
+from engine.rulesets.pf2.combat.turns import Combat
+from engine.rulesets.pf2.events import Degree, Noted
+from engine.rulesets.pf2.mechanisms.base import Mechanism, leader, on_points, pick, unready, waits_for_foe
+from engine.rulesets.pf2.mechanisms.quick import set_up, strike
+from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options
+from engine.table import Table
+
+_CHARGE = pick("charge", "The pass is run once both are ready.")
+_WHEN_BEATEN = (
+    Option("fight-on", "Fight on afoot", "Draw your sword, and carry on as a combat."),
+    Option("concede", "Concede", "Accept the result of the joust.", style="danger"),
+)
+_AFOOT = Combat()
+
+
+class Joust(Mechanism):
+    rules = (
+        "In each pass both roll Perception to aim and Fortitude to brace. Winning either adds +2 to that "
+        "pass's Strike, or +4 if by 10. A Strike that hits AC scores 1. If it also beats the foe's Strike by "
+        "10, it unhorses them and wins at once."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return _AFOOT.needs(options) if options.afoot else ("ac", "attack")
+
+    def wants(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("saves",)
+
+    def skills(self, options: Pf2Options) -> Sequence[str]:
+        return ("perception",)
+
+    def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
+        return ("points", "hp") if options.afoot else ("points",)
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        if duel.phase == "beaten":
+            return [Prompt(duel.order[0], "The joust is lost. Do you accept it?", _WHEN_BEATEN)]
+        return unready(duel, "Charge when you are ready.", _CHARGE)
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        if option == "concede":
+            duel.end([duel.foe_of(fighter)], "in the joust")
+        elif option == "fight-on":
+            table.emit(Noted("afoot", fighter.seat))
+            duel.dismounted, duel.phase, duel.order = True, "play", []
+            duel.round += 1
+            _AFOOT.start(duel, table)
+        elif not waits_for_foe(duel, fighter, table):
+            _run_pass(duel, table)
+
+    def settle(self, duel: Pf2Duel, table: Table) -> None:
+        if duel.phase == "play" and (winner := leader(duel, duel.options.goal)):
+            _win(duel, winner, on_points(duel, winner), table)
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        yield f"First to {duel.options.goal} and ahead, or an unhorsing"
+
+
+def _run_pass(duel: Pf2Duel, table: Table) -> None:
+    set_up(duel, "aim", lambda each: rolls.roll(each, "Aim", [rolls.skill(each, "perception")], table), table)
+    set_up(
+        duel, "brace", lambda each: rolls.roll(each, "Brace", [rolls.save(each, "fortitude")], table), table
+    )
+    lances = {each.seat: strike(each, "set-ups", table) for each in duel.duelists()}
+    unhorser = None
+    for fighter in duel.duelists():
+        foe, lance = duel.foe_of(fighter), lances[fighter.seat]
+        fighter.bonus = 0
+        if rolls.judge("strike", lance, rolls.armor_class(foe), table) >= Degree.SUCCESS:
+            rolls.score(fighter, 1, table)
+            if lance.total - lances[foe.seat].total >= rolls.CRITICAL_MARGIN:
+                unhorser = fighter
+    if unhorser:
+        table.emit(Noted("unhorsed", duel.foe_of(unhorser).seat))
+        _win(duel, unhorser, "by unhorsing", table)
+    elif not leader(duel, duel.options.goal):
+        duel.round += 1
+
+
+def _win(duel: Pf2Duel, winner: Pf2Fighter, how: str, table: Table) -> None:
+    if duel.options.afoot:
+        loser = duel.foe_of(winner)
+        duel.phase, duel.order = "beaten", [loser.seat]
+        table.emit(Noted("beaten", loser.seat))
+    else:
+        duel.end([winner], how)

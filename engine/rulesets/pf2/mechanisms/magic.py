@@ -1,0 +1,167 @@
+"""The magical contest of spell and counter, and the Spell Slingers' quick draw."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.checks import Check, Modifier
+from engine.protocol import Meter, Option, Prompt
+from engine.rulesets.pf2 import rolls
+from engine.rulesets.pf2.events import Blasted, Cast, Noted
+from engine.rulesets.pf2.mechanisms.base import Mechanism, close_round, leader, progress
+from engine.rulesets.pf2.mechanisms.quick import roll_off
+from engine.rulesets.pf2.model import TOP_RANK, Pf2Duel, Pf2Fighter, Pf2Options
+from engine.sealed import seal
+from engine.state import GM
+from engine.table import Table
+
+_WHICH_SPELL = "Which spell?"
+_ADJUSTMENTS = (
+    Option("adjust:0", "As cast"),
+    Option("adjust:+1", "+1 rank", "It suits the spell."),
+    Option("adjust:+2", "+2 ranks", "It is made for the job."),
+    Option("adjust:-1", "−1 rank", "It is a poor fit."),
+    Option("adjust:-2", "−2 ranks", "It hardly applies."),
+)
+_SLING = Option("cast", "Cast", "Name a damaging spell. Both are revealed together.", asks=_WHICH_SPELL)
+HOPELESS_GAP = 4
+
+
+class MagicalContest(Mechanism):
+    rules = (
+        "In each round both cast a spell, and the other counters it with a spellcasting check against its "
+        "spell DC: 1 point, or 2 if critical. The GM may move the counter's rank by up to 2. A higher rank "
+        "is one step better, 2 or 3 lower is one step worse, and 4 lower fails. The GM judges a tie."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("spell_dc",)
+
+    def wants(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("spell_rank",)
+
+    def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
+        return ("points",)
+
+    def start(self, duel: Pf2Duel, table: Table) -> None:
+        duel.order = [each.seat for each in duel.duelists()]
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        caster = duel.fighters[duel.order[0]]
+        if duel.phase == "play":
+            return [Prompt(caster.seat, "Cast a spell. At which rank?", _ranks(duel, caster, "cast"))]
+        foe = duel.foe_of(caster)
+        question = f"Counter the rank {duel.ranks[0]} spell. At which rank?"
+        return [Prompt(foe.seat, question, _ranks(duel, foe, "counter"))]
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        duel.ranks.append(int(option.partition(":")[2]))
+        table.emit(Cast(fighter.seat, text, duel.ranks[-1], counters=duel.phase == "counter"))
+        duel.phase = "counter" if duel.phase == "play" else "adjust"
+
+    def ask_gm(self, duel: Pf2Duel) -> Prompt | None:
+        if duel.phase == "adjust":
+            spell, counter = duel.ranks
+            return Prompt(
+                GM, f"How well does the rank {counter} counter suit the rank {spell} spell?", _ADJUSTMENTS
+            )
+        if duel.phase == "judge":
+            verdicts = [Option(f"judge:{each.seat}", each.name[:60]) for each in duel.duelists()]
+            return Prompt(
+                GM, "Level. Whose magic was the finer sight?", [Option("judge:draw", "A draw"), *verdicts]
+            )
+        return None
+
+    def rule(self, duel: Pf2Duel, option: str, table: Table) -> None:
+        answer = option.partition(":")[2]
+        if duel.phase == "judge":
+            winners = [each for each in duel.duelists() if each.seat == answer]
+            duel.end(winners, "for the more impressive magic" if winners else "on level points")
+            return
+        caster = duel.fighters[duel.order.pop(0)]
+        spell, counter = duel.ranks[0], duel.ranks[1] + int(answer)
+        if int(answer):
+            table.emit(Noted("adjusted", caster.seat, counter))
+        _counteract(duel.foe_of(caster), caster, spell - counter, table)
+        duel.phase, duel.ranks = "play", []
+        if duel.order:
+            return
+        if duel.round >= duel.options.rounds + duel.options.tiebreaker and not leader(duel):
+            duel.phase = "judge"
+        else:
+            close_round(duel, duel.options.rounds, table)
+            self.start(duel, table)
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        yield progress(duel, duel.options.rounds)
+        yield "A counter of higher rank is a step better; 2 or 3 lower, a step worse; 4 lower fails"
+
+
+def _ranks(duel: Pf2Duel, fighter: Pf2Fighter, verb: str) -> list[Option]:
+    """Only a GM has a use for the spell's name. A hidden caster's buttons must not give away their limit."""
+    top = TOP_RANK if fighter.hidden else fighter.sheet.spell_rank
+    asks = _WHICH_SPELL if duel.refereed else ""
+    return [Option(f"{verb}:{rank}", f"Rank {rank}", asks=asks) for rank in range(1, top + 1)]
+
+
+def _counteract(fighter: Pf2Fighter, caster: Pf2Fighter, ranks_lower: int, table: Table) -> None:
+    if ranks_lower >= HOPELESS_GAP:
+        table.emit(Noted("hopeless", fighter.seat, ranks_lower))
+        return
+    check = rolls.roll(fighter, "Counter", [rolls.spellcasting(fighter)], table)
+    degree = rolls.judge("check", check, rolls.defence(caster, "spell DC", caster.sheet.spell_dc), table)
+    if steps := (ranks_lower < 0) - (ranks_lower >= 2):
+        table.emit(Noted("outranks" if steps > 0 else "outranked", fighter.seat, ranks_lower))
+    points = degree.shifted(steps).successes
+    table.emit(Noted("countered" if points else "uncountered", fighter.seat))
+    rolls.score(fighter, points, table)
+
+
+class SpellSlingers(Mechanism):
+    rules = (
+        "Both name a damaging spell in secret. The GM may give one of them +2 or +4, and both make a "
+        "spellcasting check. The higher wins, and the loser takes a tenth of full HP for each point "
+        "of the margin."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("hp", "spell_dc")
+
+    def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
+        return ("hp",)
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        return [Prompt(each.seat, "Pick your spell.", (_SLING,), "secret") for each in duel.duelists()]
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        if spells := seal(duel, fighter.seat, text, (each.seat for each in duel.duelists())):
+            for seat, spell in spells.items():
+                table.emit(Cast(seat, spell))
+            duel.phase = "adjust"
+
+    def ask_gm(self, duel: Pf2Duel) -> Prompt | None:
+        if duel.phase != "adjust":
+            return None
+        favors = [
+            Option(f"favor:{each.seat}+{bonus}", f"+{bonus} to {each.name[:50]}")
+            for each in duel.duelists()
+            for bonus in (2, 4)
+        ]
+        return Prompt(
+            GM, "Does one spell have a clear advantage?", [Option("favor:none", "Neither"), *favors]
+        )
+
+    def rule(self, duel: Pf2Duel, option: str, table: Table) -> None:
+        favored, _, bonus = option.removeprefix("favor:").partition("+")
+        if bonus:
+            table.emit(Noted("favored", favored, int(bonus)))
+
+        def cast(each: Pf2Fighter) -> Check:
+            advantage = [Modifier("better spell", int(bonus))] if each.seat == favored else []
+            return rolls.roll(each, "Spell", [rolls.spellcasting(each), *advantage], table)
+
+        winner, result = roll_off(duel, "roll-off", cast, table)
+        loser = duel.foe_of(winner)
+        damage = min(loser.hp, loser.max_hp * result.margin // 10)
+        # The damage is a share of full HP, so a hidden loser's stays out of the recap.
+        table.wound(loser, damage, by=None if loser.hidden else winner)
+        table.emit(Blasted(loser.seat, damage))
+        duel.end([winner], "with the quicker spell")

@@ -1,0 +1,86 @@
+"""Pistols: Shoot, Aim or Mercy, picked in secret, until someone is hit or both are empty."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.checks import Modifier
+from engine.protocol import Prompt
+from engine.rulesets.pf2 import rolls
+from engine.rulesets.pf2.events import Degree, Noted, Revealed
+from engine.rulesets.pf2.mechanisms.base import Mechanism, pick
+from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options
+from engine.sealed import seal
+from engine.table import Table
+
+PICKS = (
+    pick("shoot", "Attack against AC: −2, or +2 if you have aimed, or −5 if you shot last round."),
+    pick("aim", "Your next shot is at +2 in place of −2."),
+    pick("mercy", "Spend a shot on the sky, with your honour intact."),
+)
+
+
+class Pistols(Mechanism):
+    rules = (
+        "Each round both pick Shoot, Aim or Mercy in secret. The first to hit AC wins. "
+        "It is a draw if both hit at once, or once both are out of shots."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("ac", "attack")
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        loaded = _loaded(duel)
+        if len(loaded) == 1:
+            return [Prompt(loaded[0].seat, "Only you have a shot left.", PICKS)]
+        return [Prompt(each.seat, "Shoot, aim or show mercy?", PICKS, "secret") for each in loaded]
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        loaded = _loaded(duel)
+        picks = seal(duel, fighter.seat, option, (each.seat for each in loaded))
+        if not picks:
+            return
+        table.emit(Revealed(picks))
+        hitters = [each for each in loaded if _act(duel, each, picks[each.seat], table)]
+        if len(hitters) == 2:
+            duel.end([], "with both hit")
+        elif hitters:
+            duel.end(hitters, "with the first hit")
+        elif not (still_loaded := _loaded(duel)):
+            duel.end([], "with every shot spent")
+        else:
+            if len(still_loaded) < len(loaded):
+                table.emit(Noted("empty", duel.foe_of(still_loaded[0]).seat))
+            duel.round += 1
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        yield "The first hit wins"
+
+    def describe(self, duel: Pf2Duel, fighter: Pf2Fighter) -> Iterator[str]:
+        if left := duel.options.shots - fighter.spent:
+            steadiness = _steadiness(fighter)
+            yield f"Shots left: {left} · next at {steadiness.value:+} ({steadiness.source})".replace("-", "−")
+        else:
+            yield "No shots left"
+
+
+def _loaded(duel: Pf2Duel) -> list[Pf2Fighter]:
+    return [each for each in duel.duelists() if each.spent < duel.options.shots]
+
+
+def _steadiness(fighter: Pf2Fighter) -> Modifier:
+    if fighter.aiming:
+        return Modifier("aimed", 2)
+    return Modifier("shot last round", -5) if fighter.last_pick == "shoot" else Modifier("unaimed", -2)
+
+
+def _act(duel: Pf2Duel, fighter: Pf2Fighter, action: str, table: Table) -> bool:
+    """Whether it hits the foe."""
+    steadiness = _steadiness(fighter)
+    fighter.last_pick = action
+    fighter.spent += action != "aim"
+    if action != "shoot":
+        fighter.aiming |= action == "aim"
+        table.emit(Noted(action, fighter.seat))
+        return False
+    fighter.aiming = False
+    shot = rolls.roll(fighter, "Shot", [rolls.attack(fighter), steadiness], table)
+    return rolls.judge("shot", shot, rolls.armor_class(duel.foe_of(fighter)), table) >= Degree.SUCCESS

@@ -1,0 +1,156 @@
+"""Duels that one opposed Strike decides: the roll-off, and three rolls."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from engine.checks import Check, Modifier
+from engine.protocol import Prompt
+from engine.rulesets.pf2 import rolls
+from engine.rulesets.pf2.events import Bettered, Degree, Noted, Opposed, Revealed
+from engine.rulesets.pf2.gear import titled
+from engine.rulesets.pf2.mechanisms.base import Mechanism, pick, unready, waits_for_foe
+from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options
+from engine.sealed import seal
+from engine.state import Seat
+from engine.table import Table
+from engine.typed import listed
+
+UPPER_HAND = 2
+SET_UPS = 2
+
+
+class Approach(NamedTuple):
+    skills: tuple[str, ...]
+    beats: str
+
+    @property
+    def about(self) -> str:
+        return f"{listed(map(titled, self.skills), 'or')}. +2 against {titled(self.beats)}."
+
+
+APPROACHES = {
+    "feint": Approach(("deception", "acrobatics"), "bully"),
+    "bully": Approach(("intimidation", "athletics"), "observe"),
+    "observe": Approach(("perception", "society", "recall"), "feint"),
+}
+_APPROACH_OPTIONS = [pick(name, approach.about) for name, approach in APPROACHES.items()]
+_STRIKE = pick("strike", "Both roll once both are ready.")
+
+
+def roll_off(
+    duel: Pf2Duel, what: str, roll: Callable[[Pf2Fighter], Check], table: Table
+) -> tuple[Pf2Fighter, Opposed]:
+    """Opposed rolls, with ties rolled again."""
+    while True:
+        first, second = map(roll, duel.duelists())
+        result = rolls.oppose(what, first, second, table)
+        if result.winner:
+            return duel.fighters[result.winner], result
+
+
+def set_up(duel: Pf2Duel, what: str, roll: Callable[[Pf2Fighter], Check], table: Table) -> None:
+    """The winner adds 2 to the coming Strike, or 4 after a win by 10. A tie gives nothing."""
+    first, second = map(roll, duel.duelists())
+    result = rolls.oppose(what, first, second, table)
+    if result.winner:
+        gain = 4 if result.margin >= rolls.CRITICAL_MARGIN else 2
+        duel.fighters[result.winner].bonus += gain
+        table.emit(Noted("set-up", result.winner, gain))
+
+
+def strike(fighter: Pf2Fighter, bonus_from: str, table: Table) -> Check:
+    earned = [Modifier(bonus_from, fighter.bonus)] if fighter.bonus else []
+    return rolls.roll(fighter, "Strike", [rolls.attack(fighter), *earned], table)
+
+
+class RollOff(Mechanism):
+    rules = (
+        "Both roll an attack, the higher total wins, and ties roll again. If the winner must also hit AC or "
+        f"win by a margin, falling short gives them +{UPPER_HAND} on the next roll only."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("ac", "attack") if options.must_hit else ("attack",)
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        return unready(duel, "Strike when you are ready.", _STRIKE)
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        def roll(each: Pf2Fighter) -> Check:
+            check = strike(each, "upper hand", table)
+            each.bonus = 0
+            return check
+
+        if waits_for_foe(duel, fighter, table):
+            return
+        winner, result = roll_off(duel, "roll-off", roll, table)
+        if _decides(duel, winner, result, table):
+            duel.end([winner], "with the first touch" if duel.options.must_hit else "in the roll-off")
+        else:
+            winner.bonus = UPPER_HAND
+            table.emit(Noted("upper-hand", winner.seat, UPPER_HAND))
+            duel.round += 1
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        by = f" by {duel.options.margin}" if duel.options.margin > 1 else ""
+        yield f"Win the roll{by}{', and hit AC' if duel.options.must_hit else ''}"
+
+    def describe(self, duel: Pf2Duel, fighter: Pf2Fighter) -> Iterator[str]:
+        if fighter.bonus:
+            yield f"Upper hand: +{fighter.bonus} on the next roll"
+
+
+def _decides(duel: Pf2Duel, winner: Pf2Fighter, result: Opposed, table: Table) -> bool:
+    if result.margin < duel.options.margin:
+        table.emit(Noted("short", winner.seat, duel.options.margin))
+        return False
+    if not duel.options.must_hit:
+        return True
+    check = next(check for check in result.checks if check.seat == winner.seat)
+    return rolls.judge("strike", check, rolls.armor_class(duel.foe_of(winner)), table) >= Degree.SUCCESS
+
+
+class ThreeRolls(Mechanism):
+    rules = (
+        "Twice, both pick an approach in secret and roll against each other. Each win adds +2 to the final "
+        "Strike, or +4 if it is by 10. The higher final Strike wins, and decisively if by 10."
+    )
+
+    def needs(self, options: Pf2Options) -> tuple[str, ...]:
+        return ("attack",)
+
+    def skills(self, options: Pf2Options) -> Sequence[str]:
+        return sorted(name for approach in APPROACHES.values() for name in approach.skills)
+
+    def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
+        return [
+            Prompt(each.seat, "Pick your approach.", _APPROACH_OPTIONS, "secret") for each in duel.duelists()
+        ]
+
+    def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
+        picks = seal(duel, fighter.seat, option, (each.seat for each in duel.duelists()))
+        if not picks:
+            return
+        table.emit(Revealed(picks))
+        set_up(duel, "set-up", lambda each: _approach(duel, each, picks, table), table)
+        if duel.round < SET_UPS:
+            duel.round += 1
+            return
+        winner, result = roll_off(duel, "final Strike", lambda each: strike(each, "set-ups", table), table)
+        duel.end([winner], "decisively" if result.margin >= rolls.CRITICAL_MARGIN else "on the final Strike")
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        yield f"{SET_UPS} set-ups, then the final Strike"
+
+    def describe(self, duel: Pf2Duel, fighter: Pf2Fighter) -> Iterator[str]:
+        if fighter.bonus:
+            yield f"+{fighter.bonus} on the final Strike"
+
+
+def _approach(duel: Pf2Duel, fighter: Pf2Fighter, picks: dict[Seat, str], table: Table) -> Check:
+    name, against = picks[fighter.seat], picks[duel.foe_of(fighter).seat]
+    modifiers = [rolls.skill(fighter, *APPROACHES[name].skills)]
+    if APPROACHES[name].beats == against:
+        table.emit(Bettered(fighter.seat, name, against))
+        modifiers.append(Modifier("matchup", 2))
+    return rolls.roll(fighter, titled(name), modifiers, table)

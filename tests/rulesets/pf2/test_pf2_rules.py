@@ -1,0 +1,143 @@
+"""The base game's arithmetic, and what formats ask for and say."""
+
+from collections import Counter
+from itertools import islice
+from random import Random
+
+import pytest
+
+from engine.checks import Check, Modifier
+from engine.dice import QuickDice
+from engine.errors import Refused
+from engine.fields import read, specs
+from engine.odds import playouts
+from engine.rulesets.pf2 import RULESET, rolls
+from engine.rulesets.pf2.events import Defence, Degree
+from engine.rulesets.pf2.formats import FORMATS
+from engine.rulesets.pf2.model import Pf2Options, Pf2Sheet
+from engine.script import Script, run_script
+from engine.setup import Entrant, Setup, assemble
+from engine.table import Table
+
+
+def options(format, **more):
+    return read(Pf2Options, {"format": format, **more})
+
+
+def mirror(format, **changes):
+    sheet = {**next(iter(RULESET.stock(options(format)).values())).sheet, **changes}
+    entrants = {side: Entrant(sheet=sheet, side=side) for side in "ab"}
+    return Setup(ruleset="pf2", options={"format": format}, entrants=entrants)
+
+
+def working(format, moves, **sheet):
+    fighters = {"a": {"name": "Ada", "attack": 0, **sheet}, "b": {"name": "Bors", "attack": 0}}
+    dice = {seat: {"d20": [10]} for seat in "ab"}
+    script = Script(ruleset="pf2", options={"format": format}, moves=moves, fighters=fighters, dice=dice)
+    return "\n".join(line.detail for line in run_script(script).transcript)
+
+
+@pytest.mark.parametrize(
+    ("natural", "total", "degree"),
+    [
+        (10, 10, Degree.CRITICAL_FAILURE),
+        (10, 11, Degree.FAILURE),
+        (10, 19, Degree.FAILURE),
+        (10, 20, Degree.SUCCESS),
+        (10, 29, Degree.SUCCESS),
+        (10, 30, Degree.CRITICAL_SUCCESS),
+        (20, 10, Degree.FAILURE),
+        (20, 19, Degree.SUCCESS),
+        (20, 30, Degree.CRITICAL_SUCCESS),
+        (1, 10, Degree.CRITICAL_FAILURE),
+        (1, 20, Degree.FAILURE),
+        (1, 30, Degree.SUCCESS),
+    ],
+)
+def test_degrees_against_dc_20(natural, total, degree):
+    check = Check("a", (natural,), natural, (), total, (), ())
+    assert rolls.judge("shot", check, Defence(None, "DC", 20), Table(QuickDice(Random(0)))) == degree
+
+
+def test_only_the_best_bonus_and_the_worst_penalty_of_a_type_count():
+    random = Random(1)
+    for _ in range(300):
+        values = random.choices([-4, -2, 1, 2], k=random.randrange(6))
+        typed = rolls.of_one_type([Modifier("any", value) for value in values])
+        assert [each.value for each in typed] == values
+        assert sum(each.value for each in typed if each.stacks) == max([0, *values]) + min([0, *values])
+
+
+@pytest.mark.parametrize(
+    ("offhand", "bonuses"),
+    [
+        ("buckler", {"defend": 2}),
+        ("chain", {"demoralize": 2}),
+        ("gauntlet", {"defend": 1, "disarm": 1}),
+        ("knuckle-knives", {"defend": 1, "demoralize": 1}),
+        ("long-knife", {}),
+        ("powder", {"feint": 2}),
+        ("trident-dagger", {"disarm": 2}),
+    ],
+)
+def test_an_offhand_item_helps_its_own_actions_and_only_in_melee(offhand, bonuses):
+    for action in ("strike", "defend", "demoralize", "disarm", "feint", "observe"):
+        ada = working("cavaliers", [f"a {action}", "b feint"], offhand=offhand).split("\nBors")[0]
+        assert ada.endswith(f"= {10 + bonuses.get(action, 0)}")
+    assert working("mma", ["a defend", "b defend"], offhand=offhand).count("= 10") == 2
+
+
+def test_the_card_says_what_did_not_stack():
+    shown = working("cavaliers", ["a defend", "b strike"], offhand="gauntlet")
+    assert "+ 2 matchup = 12 (did not stack: +1 Gauntlet)" in shown
+
+
+@pytest.mark.parametrize(
+    ("format", "needs", "wants"),
+    [
+        ("melee-challenge", {"attack"}, {"skills"}),
+        ("cavaliers", {"attack"}, {"skills", "offhand"}),
+        ("roll-off", {"attack"}, set()),
+        ("pistols", {"ac", "attack"}, set()),
+        ("joust", {"ac", "attack"}, {"skills", "saves"}),
+        ("knights", {"hp", "ac", "attack", "damage"}, {"skills", "saves"}),
+        ("academy-official", {"spell_dc"}, {"spell_rank"}),
+        ("melee-points", {"ac", "attack"}, {"skills", "saves"}),
+    ],
+)
+def test_a_format_asks_only_for_what_it_uses(format, needs, wants):
+    assert (set(RULESET.needs(options(format))), set(RULESET.wants(options(format)))) == (needs, wants)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_format_names_real_fields_and_has_three_npcs(format):
+    chosen = options(format)
+    assert {*FORMATS[format].options, *FORMATS[format].fixed} <= set(specs(Pf2Options))
+    assert set(RULESET.wants(chosen)) <= set(specs(Pf2Sheet))
+    stock = RULESET.stock(chosen).values()
+    assert sum(each.npc for each in stock) >= 3 and all(len(each.about) <= 60 for each in stock)
+
+
+def test_another_formats_options_are_neither_applied_nor_promised():
+    assert options("fencing", arms="ranged", shots=1) == options("fencing")
+    assert RULESET.terms(options("mma", shots=1)) == ["Format: MMA", "Goal: 5"]
+
+
+def test_a_duel_to_the_pain_cannot_begin_bloodied():
+    with pytest.raises(Refused, match="half HP"):
+        assemble(RULESET, mirror("to-the-pain", hp=10, max_hp=20))
+
+
+def test_a_duelist_has_one_caller_and_only_where_mercy_can_be_called():
+    caller = Entrant(sheet={"name": "Cass"}, side="a", role="caller")
+    for format, seats, refusal in (("callers-mercy", "cd", "already"), ("to-the-pain", "c", "no part")):
+        setup = mirror(format)
+        setup.entrants |= dict.fromkeys(seats, caller)
+        with pytest.raises(Refused, match=refusal):
+            assemble(RULESET, setup)
+
+
+@pytest.mark.parametrize("format", ["melee-challenge", "unarmed-challenge", "to-the-pain", "magical-contest"])
+def test_best_beats_random(format):
+    endings = playouts(RULESET, assemble(RULESET, mirror(format)), {"b": "random"}, Random(1), started=False)
+    assert Counter(ended.outcome.winners for ended in islice(endings, 150))["a",] > 100
