@@ -1,0 +1,100 @@
+"""Attack, Charge, Parry and Chamber."""
+
+from typing import Literal
+
+from engine.checks import hits, roll_damage
+from engine.rulesets.ftd import edges, effects, gear, numbers
+from engine.rulesets.ftd.events import Attacked, Blow, Did, Guarded, Wound
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter, Guard, Opening
+from engine.rulesets.ftd.weapons import UNWIELDY, Grip, Weapon
+from engine.table import Table
+
+_AGAINST = {"parry": "a Parry of", "chamber": "a Chamber of", "used": "a Chamber of"}
+
+
+def too_long_to_swing(weapon: Weapon, *, prone: bool) -> bool:
+    return prone and weapon.grip.shortest >= UNWIELDY
+
+
+def guard(duel: FtdDuel, fighter: FtdFighter, kind: Literal["parry", "chamber"], table: Table) -> None:
+    """Roll as for an attack. The total is the fighter's AC until their next turn starts."""
+    modifiers = numbers.attack_modifiers(fighter.sheet, gear.usable(duel, fighter.weapon))
+    check = numbers.d20(table, fighter, kind.title(), modifiers, *edges.for_guard(fighter, kind))
+    fighter.guard = Guard(kind, check.total)
+    table.emit(Guarded(kind, check))
+
+
+def attack(duel: FtdDuel, attacker: FtdFighter, foe: FtdFighter, blow: Blow, table: Table) -> None:
+    weapon = gear.usable(duel, attacker.weapon)
+    good, bad = edges.for_attack(duel, attacker, foe, weapon.grip)
+    if blow == "counter":
+        good.append("Chamber")
+    check = numbers.d20(table, attacker, blow, numbers.attack_modifiers(attacker.sheet, weapon), good, bad)
+    attacker.feinted = None
+
+    defence, wound = numbers.defence(foe), None
+    if hits(check, defence):
+        critical = check.natural == 20 or blow == "charge"
+        wound = _roll_wound(duel, attacker, foe, weapon.grip, check.natural, critical, table)
+        table.wound(foe, wound.damage, by=attacker)
+    table.emit(
+        Attacked(blow, check, foe.seat, _AGAINST[foe.guard.kind] if foe.guard else "AC", defence, wound)
+    )
+    if not foe.standing:
+        return
+
+    if blow == "charge":
+        effects.flip_range(duel, attacker, foe, "charge", table)
+    if wound:
+        _after_hit(duel, foe, blow, wound, table)
+        duel.opening = Opening(attacker.seat, foe.seat, weapon.grip.maneuvers)
+    else:
+        if check.natural == 1 and duel.options.gear_wear and weapon.kind != "natural":
+            gear.wear(attacker, "weapon", 1, table)
+        _after_miss(duel, attacker, foe, table)
+
+
+def _roll_wound(
+    duel: FtdDuel,
+    attacker: FtdFighter,
+    foe: FtdFighter,
+    grip: Grip,
+    natural: int,
+    critical: bool,
+    table: Table,
+) -> Wound:
+    """(dice + modifier) × attacks, doubled for a critical hit."""
+    dice = grip.dice.plus(attacker.sheet.modifier(grip.ability)) if grip.ability else grip.dice
+    doubled = critical and duel.options.critical == "all"
+    if critical and not doubled:
+        dice = dice.with_dice_doubled()
+    elevated = duel.options.elevation == attacker.side
+    maximised_by = "the saddle" if attacker.mounted else "high ground" if elevated else ""
+    good, bad = edges.for_damage(duel, attacker, foe, grip, natural)
+    roll = roll_damage(table, attacker, dice, good, bad, maximised=bool(maximised_by))
+    attacks = numbers.attacks(duel, attacker)
+    return Wound(roll, attacks, critical, doubled, maximised_by, roll.total * attacks * (2 if doubled else 1))
+
+
+def _after_hit(duel: FtdDuel, foe: FtdFighter, blow: Blow, wound: Wound, table: Table) -> None:
+    if wound.critical and duel.options.gear_wear and foe.material:
+        gear.wear(foe, "armor", 1, table)
+    if blow == "charge":
+        effects.inflict(foe, "trip", table, "the Charge")
+    if duel.options.surface == "leaden":
+        effects.inflict(foe, "trip", table, "leaden ground")
+
+
+def _after_miss(duel: FtdDuel, attacker: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    if duel.options.surface == "slick":
+        effects.flip_range(duel, attacker, foe, "slick", table)
+    if not foe.guard:
+        return
+    if foe.guard.kind == "parry" and "disarming-parry" in foe.sheet.features:
+        duel.opening = Opening(foe.seat, attacker.seat, ("disarm",))
+    elif foe.guard.kind == "chamber":
+        foe.guard = Guard("used", foe.guard.total)
+        if too_long_to_swing(gear.usable(duel, foe.weapon), prone="prone" in foe.conditions):
+            table.emit(Did("no-counter", foe.seat))
+        else:
+            attack(duel, foe, attacker, "counter", table)

@@ -1,0 +1,94 @@
+"""How things stand, in words."""
+
+from collections.abc import Iterator
+
+from engine.rulesets.ftd import gear, numbers, parties
+from engine.rulesets.ftd.glossary import TERRAIN, maneuver_name
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter
+from engine.rulesets.ftd.text import AT, why_leading
+from engine.rulesets.ftd.words import titled
+from engine.state import GM
+from engine.voice import Voice
+
+
+def describe(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
+    seen = voice.sees(fighter.seat)
+    if duel.options.format == "quick-combat":
+        if fighter.combat_total is not None:
+            yield f"Check: {voice.stat(fighter.seat, fighter.combat_total)}"
+        return
+    if not fighter.standing:
+        return
+    weapon, sheet = gear.usable(duel, fighter.weapon), fighter.sheet
+    grip = weapon.grip
+    title = weapon.title if weapon is fighter.weapon else f"{fighter.weapon.name} (too long here)"
+    offhand = f" and {fighter.offhand.name}" if fighter.offhand else ""
+    yield _row(title + offhand, grip.length, ", ".join(map(maneuver_name, grip.maneuvers)))
+    if seen:
+        attacks = numbers.attacks(duel, fighter)
+        dice = grip.dice.plus(sheet.modifier(grip.ability)) if grip.ability else grip.dice
+        yield _row(
+            f"AC {numbers.armor_class(fighter)} {fighter.material or ''}".strip(),
+            f"{numbers.attack_bonus(sheet, weapon):+}",
+            f"{dice} {'/'.join(grip.types)}" + (f" ×{attacks}" if attacks > 1 else ""),
+        )
+        if sheet.features:
+            yield ", ".join(map(titled, sheet.features))
+    if notes := _row(*_notes(duel, fighter, voice)):
+        yield notes
+
+
+def _notes(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
+    if duel.is_party:
+        yield f"Facing {voice.name(fighter.target)}" if fighter.target else "Waiting for an opponent"
+    if fighter.mounted:
+        yield "Mounted"
+    if fighter.in_cover:
+        yield "In cover"
+    if guard := fighter.guard:
+        yield f"{'Chamber' if guard.kind == 'chamber' else 'Parry'} {voice.stat(fighter.seat, guard.total)}"
+    if fighter.feinted:
+        yield "Feint: advantage on the next attack"
+    if fighter.hindrances:
+        yield "Disadvantage on the next d20"
+    if fighter.recovering:
+        yield f"Recovering: {', '.join(fighter.recovering)}"
+
+
+def situation(duel: FtdDuel, voice: Voice) -> Iterator[str]:
+    options = duel.options
+    if options.format == "quick-combat":
+        yield f"DC {options.dc}: one success wins the fight, and each point short costs 1d6 HP."
+        return
+    if duel.pairs and not duel.outcome:
+        yield from _pairs(duel, voice)
+    flags = [name for name in ("concealment", "cover") if getattr(options, name)]
+    for terrain in (options.surface, options.confinement, *flags):
+        if terrain in TERRAIN:
+            yield f"{titled(terrain)}: {TERRAIN[terrain]}"
+    if higher := [each.name for each in duel.fighters.values() if each.side == options.elevation]:
+        yield f"High ground, for maximum damage: {', '.join(higher)}"
+
+
+def _pairs(duel: FtdDuel, voice: Voice) -> Iterator[str]:
+    for one, other in parties.engaged(duel):
+        pair = duel.pair(one, other)
+        leader = next(
+            (each for each, foe in ((one, other), (other, one)) if duel.has_initiative(each, foe)), None
+        )
+        lead = f"{leader.name} has initiative" if leader else "nobody has initiative"
+        if not duel.is_party:
+            # The range may have changed since length decided, so that reason is only given as a round begins.
+            if leader and pair.lead and pair.lead != "length":
+                lead += f" ({why_leading(pair.lead, pair.range, (one.seat, other.seat), voice)})"
+            yield f"{AT[pair.range].capitalize()} · {lead}"
+        elif one.target == other.seat or other.target == one.seat:
+            yield f"{one.name} and {other.name} {AT[pair.range]} · {lead}"
+    if duel.is_party and (
+        coming := [seat for seat in duel.order if seat == GM or duel.fighters[seat].target]
+    ):
+        yield f"Still to act: {', '.join(map(voice.name, coming))}"
+
+
+def _row(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,73 @@
+"""The actions that an opposed check decides."""
+
+from engine.rulesets.ftd import edges, effects, numbers
+from engine.rulesets.ftd.events import Opposed
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter, Question
+from engine.table import Table
+
+_BODY = ("str", "dex")
+ABILITIES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "feint": (("cha", "dex"), ("wis",)),
+    "goad": (("cha",), ("wis", "cha")),
+    **dict.fromkeys(("grapple", "escape", "shift", "reposition", "cover"), (_BODY, _BODY)),
+}
+"""What the actor may use, and what the foe may resist with."""
+
+
+def opposed(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, action: str, table: Table) -> bool:
+    """Each side uses its best ability of those allowed. The actor loses ties."""
+    attempting, resisting = ABILITIES[action]
+    if action == "goad" and "fearsome" in actor.sheet.features:
+        attempting += ("str",)
+    good, bad = edges.for_attempting(duel, actor, foe, action)
+    check = numbers.d20(table, actor, action, numbers.best_modifiers(actor.sheet, attempting), good, bad)
+    modifiers = numbers.best_modifiers(foe.sheet, resisting)
+    resistance = numbers.d20(table, foe, f"opposing {action}", modifiers, *edges.for_resisting(foe))
+    won = check.total > resistance.total
+    table.emit(Opposed(action, check, resistance, won))
+    return won
+
+
+def feint(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    if opposed(duel, actor, foe, "feint", table):
+        actor.feinted = foe.seat
+
+
+def goad(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    if opposed(duel, actor, foe, "goad", table):
+        duel.questions.append(Question("goad", foe.seat))
+
+
+def grapple(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    if opposed(duel, actor, foe, "grapple", table):
+        foe.held_by = actor.seat
+    if duel.options.surface == "shaky":
+        for fighter in (actor, foe):
+            effects.inflict(fighter, "trip", table, "shaky footing")
+
+
+def escape(duel: FtdDuel, actor: FtdFighter, holder: FtdFighter, table: Table) -> None:
+    if opposed(duel, actor, holder, "escape", table):
+        actor.held_by = None
+
+
+def reposition(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    if opposed(duel, actor, foe, "reposition", table):
+        effects.hinder(foe, "Reposition")
+
+
+def take_cover(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    if opposed(duel, actor, foe, "cover", table):
+        actor.in_cover = True
+
+
+def shift(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    """It takes no check with initiative, with Swift, or when the foe lets it happen."""
+    if duel.has_initiative(actor, foe):
+        effects.flip_range(duel, actor, foe, "initiative", table)
+    elif "swift" in actor.sheet.features:
+        effects.flip_range(duel, actor, foe, "swift", table)
+    elif not foe.contests_shifts:
+        effects.flip_range(duel, actor, foe, "uncontested", table)
+    elif opposed(duel, actor, foe, "shift", table):
+        effects.flip_range(duel, actor, foe, "contested", table)

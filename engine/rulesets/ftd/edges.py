@@ -1,0 +1,91 @@
+"""Where advantage and disadvantage come from. Each query returns its reasons, for the card to show."""
+
+from engine.rulesets.ftd import numbers
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter
+from engine.rulesets.ftd.weapons import UNWIELDY, Grip
+from engine.rulesets.ftd.words import DAMAGE_TYPES, RESISTS
+
+Edges = tuple[list[str], list[str]]
+"""The reasons for advantage, and those for disadvantage."""
+
+
+def for_attack(duel: FtdDuel, attacker: FtdFighter, foe: FtdFighter, grip: Grip) -> Edges:
+    good, bad = _terrain_for_attack(duel, grip, at_reach=duel.pair(attacker, foe).range == "reach")
+    if attacker.feinted == foe.seat:
+        good.append("Feint")
+    if "dazed" in foe.conditions:
+        good.append("a dazed foe")
+    if attacker.mounted and not foe.mounted:
+        good.append("the saddle")
+    if _outnumbers(duel, attacker, foe):
+        good.append("numbers")
+    if "prone" in attacker.conditions:
+        bad.append("being prone")
+    return good, bad
+
+
+def _terrain_for_attack(duel: FtdDuel, grip: Grip, *, at_reach: bool) -> Edges:
+    surface, confinement = duel.options.surface, duel.options.confinement
+    good, bad = [], []
+    if at_reach and duel.options.concealment:
+        good.append("concealment")
+    if surface == "uneven" and any("trip" in choice.split("+") for choice in grip.maneuvers):
+        good.append("uneven ground")
+    if surface == "shaky" and at_reach:
+        bad.append("shaky footing")
+    if confinement == "dense" and at_reach:
+        bad.append("the dense space")
+    if confinement == "low" and grip.types == ("S",):
+        bad.append("the low ceiling")
+    if confinement == "narrow" and grip.shortest >= UNWIELDY and "P" not in grip.types:
+        bad.append("the narrow space")
+    return good, bad
+
+
+def for_damage(duel: FtdDuel, attacker: FtdFighter, foe: FtdFighter, grip: Grip, natural: int) -> Edges:
+    """A grip with two damage types uses the better one, so armour only resists a grip with one."""
+    good = ["High Hit"] if natural >= numbers.high_hit(duel, attacker.sheet) else []
+    material = foe.material
+    if not material or grip.types != (RESISTS[material],):
+        return good, []
+    return good, ["armour" if foe.hidden else f"{material} against {DAMAGE_TYPES[grip.types[0]]}"]
+
+
+def for_guard(fighter: FtdFighter, kind: str) -> Edges:
+    bad = ["Chamber"] if kind == "chamber" and "riposte" not in fighter.sheet.features else []
+    if "prone" in fighter.conditions:
+        bad.append("being prone")
+    return [], bad
+
+
+def for_resisting(fighter: FtdFighter) -> Edges:
+    return [], ["being hurt"] if "hurt" in fighter.conditions else []
+
+
+def for_attempting(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, action: str) -> Edges:
+    good, bad = for_resisting(actor)
+    if action == "feint":
+        if "deceptive" in actor.sheet.features:
+            good.append("Deceptive")
+        if duel.options.concealment:
+            good.append("concealment")
+    elif action in ("reposition", "cover"):
+        if duel.has_initiative(actor, foe):
+            good.append("initiative")
+        if duel.options.surface == "slick":
+            good.append("slick ground")
+        if duel.options.surface == "leaden":
+            bad.append("leaden ground")
+    elif action in ("shift", "goad") and actor.mounted and not foe.mounted:
+        good.append("the saddle")
+    if _outnumbers(duel, actor, foe):
+        good.append("numbers")
+    return good, bad
+
+
+def _outnumbers(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter) -> bool:
+    return (
+        duel.is_party
+        and duel.options.outnumbering
+        and any(ally.target == foe.seat for ally in duel.fighters.values() if ally is not actor)
+    )

@@ -1,0 +1,121 @@
+"""What is in a fighter's hands: drawing, dropping and wearing it out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.rulesets.ftd.events import Did, Worn
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter
+from engine.rulesets.ftd.weapons import UNARMED, UNWIELDY, Weapon
+from engine.table import Table
+
+
+class Hands(NamedTuple):
+    weapon: Weapon
+    offhand: Weapon | None
+    spares: tuple[Weapon, ...]
+
+    def wielding(self, weapon: Weapon) -> "Hands":
+        """With a new weapon in the main hand, and the old one put away."""
+        return Hands(weapon, self.offhand, self.spares + _if_any(self.weapon))
+
+    def off_hand_emptied(self) -> "Hands":
+        return Hands(self.weapon, None, self.spares + _if_any(self.offhand))
+
+
+def hands_of(fighter: FtdFighter) -> Hands:
+    return Hands(fighter.weapon, fighter.offhand, fighter.spares)
+
+
+def usable(duel: FtdDuel, weapon: Weapon) -> Weapon:
+    """In a dense place, a long weapon is no better than none."""
+    return UNARMED if duel.options.confinement == "dense" and weapon.grip.shortest >= UNWIELDY else weapon
+
+
+def switches(hands: Hands) -> dict[str, Hands]:
+    """What each Switch would leave in the hands, by its id. One may need more hands than are free."""
+    found: dict[str, Hands] = {}
+    for switch_id, after in _switches(hands):
+        found.setdefault(switch_id, after)
+    return found
+
+
+def _switches(hands: Hands) -> Iterator[tuple[str, Hands]]:
+    weapon, offhand, spares = hands
+    for regripped in _in_each_grip(weapon):
+        if regripped != weapon:
+            yield _id(regripped), Hands(regripped, offhand, spares)
+    for index, spare in enumerate(spares):
+        without = Hands(weapon, offhand, spares[:index] + spares[index + 1 :])
+        for drawn in _in_each_grip(spare):
+            if drawn != weapon:
+                yield _id(drawn), without.wielding(drawn)
+        if not offhand and weapon.grip.hands == 1 and (held := spare.in_one_hand()):
+            yield f"{spare.id}/offhand", without._replace(offhand=held)
+    if offhand:
+        for swapped in _in_each_grip(offhand):
+            kept = weapon.in_one_hand() if swapped.grip.hands == 1 and not weapon.is_bare_hands else None
+            yield _id(swapped), Hands(swapped, kept, spares if kept else spares + _if_any(weapon))
+        yield "stow", hands.off_hand_emptied()
+
+
+def switch(fighter: FtdFighter, switch_id: str, table: Table) -> None:
+    after = switches(hands_of(fighter))[switch_id]
+    if fighter.offhand and switch_id == "stow":
+        table.emit(Did("stow", fighter.seat, thing=fighter.offhand.name))
+    elif after.offhand and switch_id.endswith("/offhand"):
+        table.emit(Did("ready", fighter.seat, thing=after.offhand.name))
+    else:
+        table.emit(Did("switch", fighter.seat, thing=f"{after.weapon.title}, {after.weapon.grip.length}"))
+    fighter.weapon, fighter.offhand, fighter.spares = after
+
+
+def drop(fighter: FtdFighter) -> None:
+    fighter.dropped += (fighter.weapon,)
+    fighter.weapon = UNARMED
+
+
+def pick_up(fighter: FtdFighter) -> None:
+    """Take up the first weapon dropped, putting away whatever is in its way. A shield changes hands."""
+    hands = hands_of(fighter).wielding(fighter.dropped[0])
+    if hands.weapon.grip.hands == 2:
+        hands = hands.off_hand_emptied()
+    elif fighter.weapon is fighter.shield:
+        hands = Hands(hands.weapon, fighter.weapon.in_one_hand(), fighter.spares + _if_any(fighter.offhand))
+    fighter.weapon, fighter.offhand, fighter.spares = hands
+    fighter.dropped = fighter.dropped[1:]
+
+
+def can_wear(fighter: FtdFighter, part: str) -> bool:
+    """`part` is `weapon`, `armor` or `shield`."""
+    if part == "weapon":
+        return fighter.weapon.kind != "natural"
+    return bool(fighter.material if part == "armor" else fighter.shield)
+
+
+def wear(fighter: FtdFighter, part: str, amount: int, table: Table) -> None:
+    """Take durability. A weapon or shield with none left is gone."""
+    if part == "armor":
+        fighter.armor_durability = max(0, fighter.armor_durability - amount)
+        table.emit(Worn(fighter.seat, "armour", fighter.armor_durability))
+        return
+    item = fighter.shield if part == "shield" and fighter.shield else fighter.weapon
+    left = max(0, item.durability - amount)
+    worn = replace(item, durability=left) if left else None
+    if part == "shield" and item is fighter.offhand:
+        fighter.offhand = worn
+    else:
+        fighter.weapon = worn or UNARMED
+    table.emit(Worn(fighter.seat, item.name, left))
+
+
+def _in_each_grip(weapon: Weapon) -> list[Weapon]:
+    return [replace(weapon, grip=grip) for grip in weapon.grips]
+
+
+def _id(weapon: Weapon) -> str:
+    return f"{weapon.id}/{weapon.grip.id}"
+
+
+def _if_any(weapon: Weapon | None) -> tuple[Weapon, ...]:
+    return () if weapon is None or weapon.is_bare_hands else (weapon,)

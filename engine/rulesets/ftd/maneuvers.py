@@ -1,0 +1,85 @@
+"""What a weapon can do straight after a hit, for a quick action."""
+
+from engine.rulesets.ftd import effects, gear, numbers, slots
+from engine.rulesets.ftd.events import Did
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter, Opening, Question
+from engine.table import Table
+
+SUNDERED_PARTS = ("weapon", "armor", "shield")
+
+
+def available(duel: FtdDuel, opening: Opening) -> list[str]:
+    """The choices that would do something, with Sunder spelled out as `sunder-armor` and so on."""
+    actor, foe = duel.fighters[opening.by], duel.fighters[opening.on]
+    holds_none = opening.by != duel.acting and "stunned" in actor.conditions
+    if holds_none or "maneuver" in actor.once_a_round or not slots.has(actor.unspent, slots.QUICK):
+        return []
+    if not (actor.standing and foe.standing):
+        return []
+    return [
+        aimed
+        for choice in opening.choices
+        for aimed in _aimed(choice, foe)
+        if any(_works(duel, actor, foe, maneuver) for maneuver in aimed.split("+"))
+    ]
+
+
+def _aimed(choice: str, foe: FtdFighter) -> list[str]:
+    if "sunder" not in choice:
+        return [choice]
+    parts = [part for part in SUNDERED_PARTS if gear.can_wear(foe, part)] or ["armor"]
+    return [choice.replace("sunder", f"sunder-{part}") for part in parts]
+
+
+def _works(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, aimed: str) -> bool:
+    maneuver, _, part = aimed.partition("-")
+    if not effects.can_suffer(foe, maneuver):
+        return False
+    match maneuver:
+        case "disarm" if foe.weapon.kind == "natural":
+            return not foe.weapon.is_bare_hands and numbers.attacks(duel, foe) > 1
+        case "knock":
+            return not actor.held_by
+        case "sunder":
+            return gear.can_wear(foe, part)
+    return True
+
+
+def perform(duel: FtdDuel, opening: Opening, choice: str, table: Table) -> None:
+    actor, foe = duel.fighters[opening.by], duel.fighters[opening.on]
+    actor.unspent = slots.pay(actor.unspent, slots.QUICK)
+    actor.once_a_round.append("maneuver")
+    duel.opening = None
+    table.emit(Did("maneuver", actor.seat, thing=choice))
+    for aimed in choice.split("+"):
+        if _works(duel, actor, foe, aimed):
+            _apply(duel, actor, foe, aimed, table)
+
+
+def _apply(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, aimed: str, table: Table) -> None:
+    maneuver, _, part = aimed.partition("-")
+    match maneuver:
+        case "disarm" if foe.weapon.kind == "natural":
+            foe.attacks_lost += 1
+            table.emit(Did("maimed", foe.seat))
+        case "disarm":
+            table.emit(Did("drop", foe.seat, thing=foe.weapon.name))
+            gear.drop(foe)
+        case "knock":
+            _knock(duel, actor, foe, table)
+        case "sunder":
+            gear.wear(foe, part, 2 if "steelbreaker" in actor.sheet.features else 1, table)
+        case "special":
+            duel.questions.append(Question("effect", actor.seat))
+        case _:
+            effects.inflict(foe, maneuver, table)
+            if maneuver == "stun" and "bellringer" in actor.sheet.features:
+                effects.inflict(foe, "wind", table, "Bellringer")
+
+
+def _knock(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter, table: Table) -> None:
+    effects.flip_range(duel, actor, foe, "knock", table)
+    if duel.options.surface == "uneven":
+        effects.inflict(foe, "trip", table, "uneven ground")
+    elif duel.options.surface == "pitted":
+        duel.questions.append(Question("pit", foe.seat))

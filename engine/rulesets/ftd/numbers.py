@@ -1,0 +1,89 @@
+"""A fighter's bonuses and defences as they stand, and the d20 that they go with."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.checks import Check, Modifier, roll_check
+from engine.rulesets.ftd.sheet import FtdSheet
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter
+from engine.rulesets.ftd.weapons import Weapon
+from engine.table import Table
+
+SHIELD_AC = COVER_AC = 2
+HIGH_HIT = 15
+UBERSTRIKE = 13
+
+
+def d20(
+    table: Table,
+    fighter: FtdFighter,
+    purpose: str,
+    modifiers: Sequence[Modifier],
+    advantages: Sequence[str] = (),
+    disadvantages: Sequence[str] = (),
+) -> Check:
+    """Any d20 at all uses up a foe's Reposition or Goad."""
+    if fighter.hindrances:
+        disadvantages = (*disadvantages, *fighter.hindrances)
+        fighter.hindrances = ()
+    return roll_check(table, fighter, purpose, modifiers, advantages, disadvantages)
+
+
+@lru_cache(maxsize=1024)
+def modifiers(ability: str, modifier: int, proficiency: int) -> tuple[Modifier, ...]:
+    own = Modifier(ability.upper(), modifier)
+    return (own, Modifier("proficiency", proficiency)) if proficiency else (own,)
+
+
+def attack_modifiers(sheet: FtdSheet, weapon: Weapon) -> tuple[Modifier, ...]:
+    grip = weapon.grip
+    magic = (Modifier("weapon", grip.bonus),) if grip.bonus else ()
+    if sheet.to_hit is not None:
+        return (Modifier("attack", sheet.to_hit), *magic)
+    ability = grip.ability or "str"
+    trained = weapon.id not in sheet.untrained and weapon.kind not in sheet.untrained
+    return modifiers(ability, sheet.modifier(ability), sheet.proficiency if trained else 0) + magic
+
+
+def attack_bonus(sheet: FtdSheet, weapon: Weapon) -> int:
+    return sum(modifier.value for modifier in attack_modifiers(sheet, weapon))
+
+
+def best_modifiers(sheet: FtdSheet, abilities: Sequence[str]) -> tuple[Modifier, ...]:
+    """Of the abilities that a check allows, the one that adds most, proficiency included."""
+    best = ("", -99, 0)
+    for ability in abilities:
+        modifier, proficiency = (
+            sheet.modifier(ability),
+            sheet.proficiency if ability in sheet.proficient else 0,
+        )
+        if modifier + proficiency > best[1] + best[2]:
+            best = (ability, modifier, proficiency)
+    return modifiers(*best)
+
+
+def armor_class(fighter: FtdFighter) -> int:
+    sheet = fighter.sheet
+    broken = sheet.armor != "none" and not fighter.armor_durability
+    worn = 10 + sheet.modifier("dex") if sheet.ac is None or broken else sheet.ac
+    return worn + (SHIELD_AC if fighter.shield else 0) + COVER_AC * fighter.in_cover
+
+
+def defence(fighter: FtdFighter) -> int:
+    """A Parry replaces AC and shield, even when it is worse. Cover still adds."""
+    return fighter.guard.total + COVER_AC * fighter.in_cover if fighter.guard else armor_class(fighter)
+
+
+def high_hit(duel: FtdDuel, sheet: FtdSheet) -> int:
+    """The lowest natural roll that gives damage advantage."""
+    threshold = UBERSTRIKE if "uberstrike" in sheet.features else HIGH_HIT
+    if sheet.warrior and duel.options.easier_high_hit:
+        return min(threshold, HIGH_HIT - sheet.proficiency)
+    return threshold
+
+
+def attacks(duel: FtdDuel, fighter: FtdFighter) -> int:
+    """Several attacks are one roll with multiplied damage."""
+    if duel.options.damage_multiplier == "warriors" and not (fighter.sheet.warrior or fighter.npc):
+        return 1
+    return max(1, fighter.sheet.attacks - fighter.attacks_lost)

@@ -1,0 +1,207 @@
+"""What a fighter may choose. The options depend only on a small `Position`, so they are built once."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.protocol import Option, Prompt
+from engine.rulesets.ftd import actions, gear, maneuvers, slots
+from engine.rulesets.ftd.attacks import too_long_to_swing
+from engine.rulesets.ftd.glossary import ACTIONS, MANEUVERS, maneuver_name
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter, Opening
+from engine.rulesets.ftd.weapons import UNARMED, UNWIELDY, Weapon
+from engine.rulesets.ftd.words import OTHER_RANGE, RECOVERABLE, Range
+from engine.state import Seat
+
+MAX_LABEL = 44
+"""Leaves room for the note that the active action pays."""
+_PASS = Option("pass", "Pass", "Keep your quick action.", group="maneuver")
+
+
+class Position(NamedTuple):
+    seat: Seat
+    unspent: slots.Unspent
+    leads: bool
+    foe_yet_to_act: bool
+    range: Range
+    conditions: tuple[str, ...]
+    recovering: tuple[str, ...]
+    grappled: bool
+    foe_held_by: Seat | None
+    weapon: Weapon
+    offhand: Weapon | None
+    spares: tuple[Weapon, ...]
+    dropped: tuple[Weapon, ...]
+    features: tuple[str, ...]
+    can_juggle: bool
+    mounted: bool
+    foe_mounted: bool
+    hidden: bool
+    confinement: str
+    concealment: bool
+    cover_to_take: bool
+    room_to_charge: bool
+    maneuvers: tuple[str, ...]
+
+
+def turn(duel: FtdDuel, actor: FtdFighter) -> Prompt:
+    foe, options = duel.target_of(actor), duel.options
+    prompt = _turn(
+        Position(
+            actor.seat,
+            actor.unspent,
+            duel.has_initiative(actor, foe),
+            foe.seat in duel.order,
+            duel.pair(actor, foe).range,
+            tuple(actor.conditions),
+            actor.recovering,
+            bool(actor.held_by),
+            foe.held_by,
+            actor.weapon,
+            actor.offhand,
+            actor.spares,
+            actor.dropped,
+            actor.sheet.features,
+            actions.can_juggle(actor),
+            actor.mounted,
+            foe.mounted,
+            actor.hidden,
+            options.confinement,
+            options.concealment,
+            options.cover and not actor.in_cover,
+            options.charge,
+            tuple(maneuvers.available(duel, duel.opening)) if duel.opening else (),
+        )
+    )
+    if not duel.is_party:
+        return prompt
+    targets = [_target(duel, actor, other) for other in duel.foes_of(actor) if other is not foe]
+    return Prompt(actor.seat, f"Facing {foe.name}. {prompt.question}", (*targets, *prompt.options))
+
+
+def _target(duel: FtdDuel, actor: FtdFighter, foe: FtdFighter) -> Option:
+    initiative = "with" if duel.has_initiative(actor, foe) else "without"
+    about = f"Free. You would be at {duel.pair(actor, foe).range} range, {initiative} initiative."
+    return Option(f"target:{foe.seat}", _clipped(f"Target {foe.name}"), about, menu=True)
+
+
+def reaction(duel: FtdDuel, opening: Opening) -> Prompt:
+    options = (*map(_maneuver, maneuvers.available(duel, opening)), _PASS)
+    return Prompt(opening.by, "Spend this round's quick action on a maneuver?", options)
+
+
+@lru_cache(maxsize=4096)
+def _turn(at: Position) -> Prompt:
+    priced = (_priced(at, option) for group in (_active, _move, _quick, _rare) for option in group(at))
+    options = (*map(_maneuver, at.maneuvers), *filter(None, priced))
+    return Prompt(at.seat, f"Actions left: {slots.in_words(at.unspent)}.", options)
+
+
+def _priced(at: Position, option: Option) -> Option | None:
+    """Leave out what cannot be paid for, and say when the active action would stand in."""
+    payers = actions.slots_for(option.id, at.features, grappled=at.grappled, can_juggle=at.can_juggle)
+    if payers is None:
+        return option._replace(blocked="you are grappled") if option.id == "shift" else None
+    if not payers or any(slots.has(at.unspent, slot) for slot in payers):
+        return option
+    if slots.has(at.unspent, slots.ACTIVE) and not option.asks:
+        return option._replace(label=f"{option.label} (uses active)")
+    return None
+
+
+def _button(action: str, label: str, group: str, *bars: tuple[bool, str]) -> Option:
+    """The first of `bars` that applies is the reason for which it is blocked."""
+    about = ACTIONS[action if action in ACTIONS else action.partition(":")[0]]
+    return Option(action, _clipped(label), about, next((why for barred, why in bars if barred), ""), group)
+
+
+def _active(at: Position) -> Iterator[Option]:
+    useless = at.confinement == "dense" and at.weapon.grip.shortest >= UNWIELDY
+    weapon = UNARMED if useless else at.weapon
+    pinned = too_long_to_swing(weapon, prone="prone" in at.conditions)
+    label = "Attack unarmed" if weapon.is_bare_hands else "Attack"
+    attack = _button("attack", label, "active", (pinned, f"prone with a weapon of {UNWIELDY}L or more"))
+    yield attack._replace(style="primary")
+    yield _button("parry", "Parry", "active")
+    yield _button("chamber", "Chamber", "active")
+    if at.foe_held_by == at.seat:
+        yield _button("release", "Let go", "active")
+    elif not at.foe_held_by:
+        yield _button("grapple", "Grapple", "active", (at.range == "reach", "needs close range"))
+    yield _button("goad", "Goad", "active")
+
+
+def _move(at: Position) -> Iterator[Option]:
+    prone = ("prone" in at.conditions, "you are prone")
+    towering = (at.mounted and not at.foe_mounted, "not from the saddle against a foe on foot")
+    if at.grappled:
+        yield _button("escape", "Escape", "move")
+    if "prone" in at.conditions:
+        yield _button("stand", "Stand", "move")
+    if at.dropped:
+        yield _button("retrieve", f"Retrieve {at.dropped[0].name}", "move")
+    yield _button("shift", f"Shift to {OTHER_RANGE[at.range]}", "move", prone)
+    yield _button("feint", "Feint", "move", towering, (not at.leads, "needs initiative"))
+    yield _button("reposition", "Reposition", "move", prone, towering)
+    if at.cover_to_take:
+        yield _button("reposition:cover", "Take cover", "move", prone, towering)
+    if at.mounted and not at.grappled and slots.has(at.unspent, slots.MOVE):
+        yield _button(
+            "charge",
+            "Charge",
+            "move",
+            (not at.room_to_charge, "needs open ground: the option charge=yes"),
+            (at.confinement != "none", "the space is too tight"),
+            (at.range == "close", "needs reach range"),
+            prone,
+        )
+
+
+def _quick(at: Position) -> Iterator[Option]:
+    for condition in RECOVERABLE:
+        if condition in at.conditions and condition not in at.recovering:
+            yield _button(f"recover:{condition}", f"Recover: {condition}", "quick")
+    if at.leads and at.foe_yet_to_act:
+        yield _button("delay", "Delay", "quick")
+    yield _button("end", "End turn", "quick")
+
+
+def _rare(at: Position) -> Iterator[Option]:
+    yield from _switches(gear.Hands(at.weapon, at.offhand, at.spares), at.confinement, hidden=at.hidden)
+    if at.concealment:
+        yield Option("assess", "Assess", ACTIONS["assess"], "the foe is concealed", menu=True)
+    else:
+        for stat, name in actions.STATS.items():
+            yield Option(f"assess:{stat}", f"Assess {name}", ACTIONS["assess"], menu=True)
+    for slot, name in slots.NAMES.items():
+        option = "other" if slot == slots.ACTIVE else f"other:{name}"
+        yield Option(option, f"Spell or other ({name})", ACTIONS["other"], menu=True, asks="What do you try?")
+
+
+@lru_cache(maxsize=512)
+def _switches(hands: gear.Hands, confinement: str, *, hidden: bool) -> tuple[Option, ...]:
+    options = []
+    for switch_id, after in gear.switches(hands).items():
+        grip, about, blocked = after.weapon.grip, ACTIONS["switch"], ""
+        if hands.offhand and switch_id == "stow":
+            label = f"Put away {hands.offhand.name}"
+        elif after.offhand and switch_id.endswith("/offhand"):
+            label = f"Off hand: {after.offhand.name}"
+        else:
+            label = f"Switch to {after.weapon.title}"
+            about = f"Quick action. {grip.length if hidden else grip}"[:100]
+            if after.offhand and grip.hands == 2:
+                blocked = "needs the other hand empty"
+            elif confinement == "dense" and grip.shortest >= UNWIELDY:
+                blocked = "too long for this dense space"
+        options.append(Option(f"switch:{switch_id}", _clipped(label), about, blocked, menu=True))
+    return tuple(options)
+
+
+def _maneuver(choice: str) -> Option:
+    about = "All of these, for one quick action." if "+" in choice else MANEUVERS[choice.partition("-")[0]]
+    return Option(f"maneuver:{choice}", maneuver_name(choice), about, group="maneuver", style="primary")
+
+
+def _clipped(label: str) -> str:
+    return label if len(label) <= MAX_LABEL else label[: MAX_LABEL - 1] + "…"

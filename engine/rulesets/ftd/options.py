@@ -1,0 +1,71 @@
+"""The format, the starting situation, the terrain and the house rules."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.fields import Mark
+from engine.rulesets.ftd.words import Confinement, Range, Surface
+from engine.sheets import Options
+
+FORMATS = {
+    "duel": "Blow by blow, for two fighters or a melee of up to eight",
+    "pair-off": "A party fights one against one, each pair taking its round in turn",
+    "split": "A duel that alternates with rounds of ordinary combat run by the GM",
+    "quick-combat": "One check each settles a party's minor fight",
+}
+
+Switch = Annotated[bool, Mark.SETTABLE]
+
+
+class FtdOptions(Options):
+    format: Literal["duel", "pair-off", "split", "quick-combat"] = Field(
+        default="duel", description="duel, pair-off, split or quick-combat"
+    )
+    range: Range = Field(default="reach", description="The starting range: reach or close")
+    close: tuple[Annotated[str, Field(max_length=10)], ...] = Field(
+        default=(),
+        max_length=16,
+        title="Close pairs",
+        description="In a party, pairs of seats that start at close range, such as b-c",
+    )
+
+    surface: Annotated[Surface, Mark.SETTABLE] = Field(
+        default="flat", description="The footing: flat, leaden, pitted, shaky, slick or uneven"
+    )
+    confinement: Annotated[Confinement, Mark.SETTABLE] = Field(
+        default="none", description="How tight the space is: none, dense, low or narrow"
+    )
+    concealment: Switch = Field(default=False, description="Darkness, fog or smoke: yes or no")
+    cover: Switch = Field(default=False, description="Whether there is cover to Reposition into: yes or no")
+    elevation: Annotated[Literal["none", "a", "b"], Mark.SETTABLE] = Field(
+        default="none", description="The side on high ground, whose damage is maximised: a, b or none"
+    )
+    charge: Switch = Field(default=False, description="Whether riders have room to Charge: yes or no")
+
+    critical: Annotated[Literal["all", "dice"], Mark.SETTABLE] = Field(
+        default="all", description="What a critical hit doubles: all the damage, or only the dice"
+    )
+    gear_wear: Switch = Field(
+        default=False, description="A natural 1 wears the weapon, and a critical hit the armour: yes or no"
+    )
+    outnumbering: Switch = Field(
+        default=True, description="Allies with the same target have advantage against it: yes or no"
+    )
+
+    favored_initiative: Switch = Field(
+        default=False, description="Warriors win ties of length, and adjust length by their DEX: yes or no"
+    )
+    easier_high_hit: Switch = Field(
+        default=False, description="A warrior's High Hit starts at 15 less proficiency: yes or no"
+    )
+    damage_multiplier: Annotated[Literal["everyone", "warriors"], Mark.SETTABLE] = Field(
+        default="everyone", description="Which PCs multiply damage by their attacks: everyone or warriors"
+    )
+    limit_features: bool = Field(
+        default=False, description="Only warriors and NPCs may have Duelist features: yes or no"
+    )
+
+    dc: Annotated[int, Mark.SETTABLE] = Field(
+        default=11, ge=1, le=30, title="DC", description="What a Quick Combat check must reach, such as 11"
+    )

@@ -1,0 +1,82 @@
+"""Who may fight, and who faces whom."""
+
+from collections.abc import Iterator
+
+from engine.errors import Refused
+from engine.rulesets.ftd.events import Did
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter, Pair, pair_key
+from engine.table import Table
+from engine.typed import listed, quoted, slug
+
+
+def vet(duel: FtdDuel) -> None:
+    if not (keys := [pair_key(one.seat, other.seat) for one, other in opponents(duel)]):
+        raise Refused("A duel needs at least one duelist on each side.")
+    for typed in duel.options.close:
+        if _key_of(typed) not in keys:
+            raise Refused(f"close: {quoted(typed)} is not a pair of opponents. Use {listed(keys, 'or')}.")
+    for fighter in duel.fighters.values():
+        if (
+            duel.options.limit_features
+            and fighter.sheet.features
+            and not (fighter.sheet.warrior or fighter.npc)
+        ):
+            raise Refused(f"{fighter.name} is not a warrior, and here only warriors have Duelist features.")
+
+
+def _key_of(typed: str) -> str:
+    one, _, other = slug(typed).partition("-")
+    return pair_key(one, other)
+
+
+def opponents(duel: FtdDuel) -> Iterator[tuple[FtdFighter, FtdFighter]]:
+    """Every fighter of side a with every fighter of side b."""
+    for one in duel.fighters.values():
+        if one.side == "a":
+            yield from ((one, other) for other in duel.fighters.values() if other.side == "b")
+
+
+def engaged(duel: FtdDuel) -> list[tuple[FtdFighter, FtdFighter]]:
+    """The pairs that can come to blows now."""
+    anyone = duel.options.format != "pair-off"
+    return [
+        (one, other)
+        for one, other in opponents(duel)
+        if one.standing and other.standing and (anyone or one.target == other.seat)
+    ]
+
+
+def take_places(duel: FtdDuel) -> None:
+    close = [_key_of(typed) for typed in duel.options.close]
+    for one, other in opponents(duel):
+        key = pair_key(one.seat, other.seat)
+        duel.pairs[key] = Pair(range="close" if key in close else duel.options.range)
+
+
+def find_targets(duel: FtdDuel) -> None:
+    """Those without an opponent face each other in seat order. Outside Pair Off, the rest double up."""
+    if all(fighter.target for fighter in duel.fighters.values()):
+        return
+    for one, other in opponents(duel):
+        if one.standing and other.standing and not one.target and not other.target:
+            one.target, other.target = other.seat, one.seat
+    if duel.options.format != "pair-off":
+        for fighter in duel.fighters.values():
+            if fighter.standing and not fighter.target:
+                targets = [each.target for each in duel.fighters.values()]
+                fighter.target = min((foe.seat for foe in duel.foes_of(fighter)), key=targets.count)
+
+
+def remove_fallen(duel: FtdDuel, table: Table) -> None:
+    """In Pair Off the winner waits for the next round. Otherwise they turn to another foe at once."""
+    for fallen in (fighter for fighter in duel.fighters.values() if not fighter.standing):
+        if fallen.target and not fallen.yielded:
+            table.emit(Did("down", fallen.seat))
+        fallen.target = fallen.held_by = fallen.guard = None
+        for fighter in duel.fighters.values():
+            if fighter.held_by == fallen.seat:
+                fighter.held_by = None
+            if fighter.target == fallen.seat and fighter.standing:
+                fighter.target = None
+    if duel.options.format != "pair-off":
+        find_targets(duel)

@@ -1,0 +1,93 @@
+"""Quick Combat: one check each settles a whole fight."""
+
+from engine.checks import roll_damage
+from engine.dice import Dice, Pool
+from engine.errors import Refused
+from engine.protocol import Option, Prompt
+from engine.rulesets.ftd import numbers
+from engine.rulesets.ftd.events import Did, Fought, Suffered
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter
+from engine.rulesets.ftd.words import ABILITIES
+from engine.state import GM, Seat
+from engine.table import Table
+
+UNROLLED = 1
+"""The total of someone who does not roll."""
+
+_APPROACHES = (
+    *(
+        Option(
+            f"fight:{ability}",
+            f"Fight with {ability.upper()}",
+            "Add that modifier and your proficiency.",
+            menu=ability not in ("str", "dex"),
+        )
+        for ability in ABILITIES
+    ),
+    Option("abstain", "Do not roll", f"Take a total of {UNROLLED}.", menu=True, style="danger"),
+    Option(
+        "other", "Spell or other", "The GM rules on it. You still roll.", menu=True, asks="What do you try?"
+    ),
+)
+_CONFIRM = Option("confirm", "Deal the damage", "1d6 for each point under the DC.", style="primary")
+
+
+def party(duel: FtdDuel) -> list[FtdFighter]:
+    """Everyone but the NPCs of side b, who only give the enemy a name."""
+    return [fighter for fighter in duel.fighters.values() if fighter.side == "a" or not fighter.npc]
+
+
+def vet(duel: FtdDuel) -> None:
+    if not party(duel):
+        raise Refused("Quick Combat needs at least one fighter in the party.")
+
+
+def prompt(duel: FtdDuel) -> Prompt:
+    if waiting := _yet_to_roll(duel):
+        return Prompt(waiting[0].seat, f"How do you fight? The DC is {duel.options.dc}.", _APPROACHES)
+    return Prompt(GM, "Everyone has rolled. Change the DC now if it is wrong, then confirm.", (_CONFIRM,))
+
+
+def choose(duel: FtdDuel, seat: Seat, option: str, table: Table) -> None:
+    if seat == GM:
+        _finish(duel, table)
+        return
+    fighter = duel.fighters[seat]
+    if option == "abstain":
+        fighter.combat_total = UNROLLED
+        table.emit(Did("abstain", seat))
+        return
+    ability, sheet = option.removeprefix("fight:"), fighter.sheet
+    modifiers = numbers.modifiers(ability, sheet.modifier(ability), sheet.proficiency)
+    check = numbers.d20(table, fighter, "combat check", modifiers)
+    fighter.combat_total = check.total
+    table.emit(Fought(check, duel.options.dc))
+
+
+def settle(duel: FtdDuel, table: Table) -> None:
+    """The GM confirms before any damage lands."""
+    if not _yet_to_roll(duel) and not (duel.refereed and any(_shortfall(duel, each) for each in party(duel))):
+        _finish(duel, table)
+
+
+def _yet_to_roll(duel: FtdDuel) -> list[FtdFighter]:
+    return [fighter for fighter in party(duel) if fighter.standing and fighter.combat_total is None]
+
+
+def _shortfall(duel: FtdDuel, fighter: FtdFighter) -> int:
+    """Yielding is no way out of the damage: it counts as not rolling."""
+    return max(0, duel.options.dc - (UNROLLED if fighter.combat_total is None else fighter.combat_total))
+
+
+def _finish(duel: FtdDuel, table: Table) -> None:
+    fought = party(duel)
+    for fighter in fought:
+        if fighter.hp and (shortfall := _shortfall(duel, fighter)):
+            roll = roll_damage(table, fighter, Dice((Pool(shortfall, 6),)))
+            table.wound(fighter, roll.total, by=None)
+            table.emit(Suffered("combat", roll))
+    if any(not _shortfall(duel, fighter) for fighter in fought):
+        duel.end(fought, "in Quick Combat")
+    else:
+        enemies = (fighter for fighter in duel.fighters.values() if fighter not in fought)
+        duel.end(enemies, "with the party beaten and at the enemy's mercy")

@@ -1,0 +1,107 @@
+"""Rounds and turns: runs the duel on until somebody must decide."""
+
+from engine.rulesets.ftd import effects, initiative, maneuvers, parties, questions, slots
+from engine.rulesets.ftd.events import Did, RoundBegan
+from engine.rulesets.ftd.state import FtdDuel, FtdFighter, Opening, Question
+from engine.state import GM, Seat
+from engine.table import Table
+
+_TAKES = {"stunned": slots.QUICK, "winded": slots.MOVE}
+
+
+def begin_round(duel: FtdDuel, table: Table) -> None:
+    """Initiative is set here and nowhere else."""
+    for fighter in duel.fighters.values():
+        fighter.unspent = slots.FRESH
+        fighter.once_a_round.clear()
+    parties.find_targets(duel)
+    standings = [initiative.decide(duel, one, other, table) for one, other in parties.engaged(duel)]
+    duel.order = initiative.turn_order(duel, standings)
+    if duel.is_party:
+        facing = {(fighter.seat, fighter.target) for fighter in duel.fighters.values()}
+        standings = [each for each in standings if facing & {each[:2], each[1::-1]}]
+    table.emit(RoundBegan(duel.round, standings, tuple(duel.order)))
+    if duel.options.format == "split":
+        duel.order.append(GM)
+
+
+def carry_on(duel: FtdDuel, table: Table) -> None:
+    while True:
+        if duel.questions:
+            if duel.refereed:
+                return
+            questions.answer(duel, questions.prompt(duel).options[0].id, table)
+        elif duel.opening and duel.opening.by != duel.acting:
+            if _must_ask(duel, duel.opening, table):
+                return
+        elif duel.acting:
+            actor = duel.fighters[duel.acting]
+            if actor.target and actor.unspent != slots.SPENT:
+                return
+            end_turn(duel)
+        elif duel.order:
+            _begin_turn(duel, duel.order.pop(0), table)
+        else:
+            duel.round += 1
+            begin_round(duel, table)
+
+
+def _must_ask(duel: FtdDuel, opening: Opening, table: Table) -> bool:
+    """An opening on someone else's turn is settled by its owner's standing order, if they have one."""
+    choices, order = maneuvers.available(duel, opening), duel.fighters[opening.by].reacts
+    if choices and order == "ask":
+        return True
+    if choices and order == "auto":
+        maneuvers.perform(duel, opening, choices[0], table)
+    duel.opening = None
+    return False
+
+
+def _begin_turn(duel: FtdDuel, seat: Seat, table: Table) -> None:
+    if seat == GM:
+        table.emit(Did("spotlight", GM))
+        duel.questions.append(Question("spotlight", GM))
+        return
+    fighter = duel.fighters[seat]
+    if not fighter.target:
+        return
+    duel.acting = seat
+    if "delay" in fighter.once_a_round:
+        return  # It is the same turn, taken up again.
+    fighter.guard = None
+    for condition in fighter.recovering:
+        effects.clear(fighter, condition)
+        table.emit(Did("recovered", seat, thing=condition))
+    for condition, slot in _TAKES.items():
+        if condition in fighter.conditions:
+            effects.clear(fighter, condition)
+            fighter.unspent = slots.lose(fighter.unspent, slot)
+            table.emit(Did(condition, seat))
+
+
+def end_turn(duel: FtdDuel) -> None:
+    """What is unspent stays so until the round ends, which is how a quick action is held."""
+    duel.acting = duel.opening = None
+
+
+def delay(duel: FtdDuel, actor: FtdFighter, table: Table) -> None:
+    """Finish this turn after the last foe who has yet to act."""
+    foes = [foe.seat for foe in duel.foes_of(actor)]
+    last = max(place for place, seat in enumerate(duel.order) if seat in foes)
+    duel.order.insert(last + 1, actor.seat)
+    actor.once_a_round.append("delay")
+    table.emit(Did("delay", actor.seat))
+    end_turn(duel)
+
+
+def place_as_ruled(duel: FtdDuel, table: Table) -> None:
+    """The GM's range for the duel is every pair's. That for a fighter is the range to their target."""
+    if duel.range:
+        for one, other in parties.opponents(duel):
+            effects.place(duel, one, other, duel.range, table)
+        duel.range = None
+    for fighter in duel.fighters.values():
+        if fighter.range:
+            if fighter.target:
+                effects.place(duel, fighter, duel.target_of(fighter), fighter.range, table)
+            fighter.range = None

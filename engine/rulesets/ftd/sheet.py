@@ -1,0 +1,93 @@
+"""What a fighter brings to a duel."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from engine.errors import Refused
+from engine.fields import Among, Mark
+from engine.rulesets.ftd.weapons import EXAMPLE, TABLE, UNARMED, Weapon
+from engine.rulesets.ftd.words import ABILITIES, Ability, Feature, Maneuver, Material
+from engine.sheets import ArmorClass, Bonus, Level, Scores, Sheet, ability_modifier
+
+_SCORES: dict[str, str] = dict(zip(ABILITIES, Scores.model_fields, strict=True))
+
+Wielded = Annotated[Weapon, Field(description=f"longsword, mace, war-spear… or your own: {EXAMPLE}")]
+OffHand = Annotated[Weapon | None, Field(title="Off hand", description="Such as shield or dagger")]
+ArmorDurability = Annotated[
+    int, Field(ge=0, le=10, description="Sunders that the armour can take, such as 3")
+]
+Mounted = Annotated[bool, Field(description="On a trained steed: yes or no")]
+
+
+class FtdSheet(Scores, Sheet):
+    level: Level = 1
+    ac: ArmorClass | None = Field(default=None, title="AC", description="Without shield or cover, such as 15")
+    armor: Material = Field(default="none", description="Its material: padded, mail, plate or none")
+    armor_durability: Annotated[ArmorDurability, Mark.FIXED] = 3
+    weapon: Annotated[Wielded, Mark.FIXED] = UNARMED
+    grip: Annotated[str | None, Mark.FIXED] = Field(
+        default=None, max_length=20, description="The grip to start in, such as mordhau"
+    )
+    offhand: Annotated[OffHand, Mark.FIXED] = None
+    spares: Annotated[tuple[Weapon, ...], Mark.FIXED] = Field(
+        default=(), max_length=4, description="Weapons ready to draw, such as dagger, mace"
+    )
+    attacks: int = Field(default=1, ge=1, le=10, description="Attacks a round, which multiply damage: 1, 2…")
+    to_hit: Bonus | None = Field(
+        default=None, title="Attack", description="For an NPC: a flat bonus to hit, such as +5"
+    )
+    proficient: tuple[Ability, ...] = Field(
+        default=(), max_length=6, description="Abilities whose checks add proficiency, such as str, con"
+    )
+    untrained: Annotated[tuple[str, ...], Among(("simple", "martial", *TABLE))] = Field(
+        default=(), max_length=20, description="Weapons used without proficiency, such as martial, maul"
+    )
+    features: tuple[Feature, ...] = Field(
+        default=(), max_length=14, description="Duelist features, such as riposte, hip-check"
+    )
+    warrior: bool = Field(default=False, description="Whether the warrior options apply: yes or no")
+    mounted: Annotated[Mounted, Mark.FIXED] = False
+    immune: tuple[Maneuver, ...] = Field(
+        default=(), max_length=10, description="Maneuvers that do nothing to a monster, such as trip, hurt"
+    )
+    lumbering: bool = Field(default=False, description="A huge monster that cedes initiative: yes or no")
+
+    @model_validator(mode="after")
+    def _can_hold_its_weapons(self) -> Self:
+        check_hands(self.drawn(), self.in_off_hand())
+        if any(spare.is_bare_hands for spare in self.spares):
+            raise Refused("spares: bare hands are not a spare weapon.")
+        return self
+
+    def drawn(self) -> Weapon:
+        """The weapon in the grip named, or else in the first that suits the other hand."""
+        if self.grip:
+            try:
+                return self.weapon.gripped(self.grip)
+            except Refused as problem:
+                raise Refused(f"grip: {problem}") from None
+        return (self.offhand and self.weapon.in_one_hand()) or self.weapon
+
+    def in_off_hand(self) -> Weapon | None:
+        if self.offhand is None or self.offhand.is_bare_hands:
+            return None
+        return self.offhand.in_one_hand() or self.offhand
+
+    @property
+    def proficiency(self) -> int:
+        return 2 if self.level < 5 else 3 if self.level < 9 else 4
+
+    def score(self, ability: str) -> int:
+        score: int = getattr(self, _SCORES[ability])
+        return score
+
+    def modifier(self, ability: str) -> int:
+        return ability_modifier(self.score(ability))
+
+
+def check_hands(weapon: Weapon, offhand: Weapon | None) -> None:
+    if offhand and offhand.in_one_hand() is None:
+        raise Refused("offhand: that weapon needs both hands.")
+    if offhand and weapon.grip.hands == 2:
+        raise Refused("A two-handed grip needs the other hand empty.")

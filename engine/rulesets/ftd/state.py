@@ -1,0 +1,142 @@
+"""Everything that changes in a duel."""
+
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from engine.fields import Mark
+from engine.rulesets.ftd.options import FtdOptions
+from engine.rulesets.ftd.sheet import ArmorDurability, FtdSheet, Mounted, OffHand, Wielded, check_hands
+from engine.rulesets.ftd.slots import FRESH, Unspent
+from engine.rulesets.ftd.weapons import Weapon
+from engine.rulesets.ftd.words import Range
+from engine.state import Duel, Fighter, Seat
+
+Lead = Literal["stagger", "size", "length", "warrior", "dex", "level", "coin"]
+"""What decided initiative."""
+
+PlacedRange = Annotated[Range | None, Field(description="reach or close"), Mark.SETTABLE]
+"""A range that the GM has just set. `settle` moves the fighters to it, and clears it."""
+
+
+class Guard(NamedTuple):
+    """A Parry or Chamber check that stands in for AC. A Chamber is `used` once it has countered."""
+
+    kind: Literal["parry", "chamber", "used"]
+    total: int
+
+
+class FtdFighter(Fighter[FtdSheet]):
+    weapon: Annotated[Wielded, Mark.SETTABLE] = Field(default_factory=lambda own: own["sheet"].drawn())
+    offhand: Annotated[OffHand, Mark.SETTABLE] = Field(default_factory=lambda own: own["sheet"].in_off_hand())
+    spares: tuple[Weapon, ...] = Field(default_factory=lambda own: own["sheet"].spares)
+    dropped: tuple[Weapon, ...] = ()
+    armor_durability: Annotated[ArmorDurability, Mark.SETTABLE] = Field(
+        default_factory=lambda own: own["sheet"].armor_durability
+    )
+    mounted: Annotated[Mounted, Mark.SETTABLE] = Field(default_factory=lambda own: own["sheet"].mounted)
+    attacks_lost: int = 0
+
+    target: Seat | None = None
+    range: PlacedRange = None
+    in_cover: Annotated[bool, Field(description="Behind cover, for +2 AC: yes or no"), Mark.SETTABLE] = False
+    held_by: Seat | None = None
+    guard: Guard | None = None
+    feinted: Seat | None = None
+    hindrances: tuple[str, ...] = ()
+    """What gives the next d20 disadvantage."""
+    recovering: tuple[str, ...] = ()
+
+    unspent: Unspent = FRESH
+    once_a_round: list[Literal["maneuver", "delay", "juggle"]] = Field(default_factory=list)
+    """Which of these the fighter has used in this round."""
+
+    contests_shifts: bool = True
+    reacts: Literal["ask", "auto", "never"] = "ask"
+
+    combat_total: int | None = None
+    """The result of a Quick Combat check."""
+
+    @model_validator(mode="after")
+    def _can_hold_its_weapons(self) -> Self:
+        check_hands(self.weapon, self.offhand)
+        return self
+
+    @property
+    def disarmed(self) -> bool:
+        return self.weapon.is_bare_hands and bool(self.dropped)
+
+    @property
+    def material(self) -> str | None:
+        """Broken armour has none."""
+        return self.sheet.armor if self.armor_durability and self.sheet.armor != "none" else None
+
+    @property
+    def shield(self) -> Weapon | None:
+        if self.offhand and self.offhand.id == "shield":
+            return self.offhand
+        return self.weapon if self.weapon.id == "shield" else None
+
+    def all_conditions(self) -> list[str]:
+        implied = {"disarmed": self.disarmed, "grappled": self.held_by}
+        return sorted([*self.conditions, *(name for name, applies in implied.items() if applies)])
+
+
+class Pair(BaseModel):
+    """What lies between two fighters of opposite sides."""
+
+    range: Range
+    leader: Seat | None = None
+    lead: Lead | None = None
+    coin: Seat | None = None
+    """Who won the flip, if one was ever needed."""
+
+
+class Opening(NamedTuple):
+    """The moment after a hit, or a Disarming Parry, in which a maneuver may follow."""
+
+    by: Seat
+    on: Seat
+    choices: tuple[str, ...]
+
+
+class Question(NamedTuple):
+    """Something that the rules leave to the GM, and whom it concerns."""
+
+    kind: Literal["goad", "pit", "effect", "spotlight"]
+    seat: Seat
+
+
+class FtdDuel(Duel[FtdFighter, FtdOptions]):
+    pairs: dict[str, Pair] = Field(default_factory=dict)
+    range: PlacedRange = None
+    acting: Seat | None = None
+    order: list[Seat] = Field(default_factory=list)
+    """The turns still to come in this round."""
+    opening: Opening | None = None
+    questions: list[Question] = Field(default_factory=list)
+
+    @property
+    def is_party(self) -> bool:
+        return len(self.fighters) > 2
+
+    def pair(self, one: FtdFighter, other: FtdFighter) -> Pair:
+        return self.pairs[pair_key(one.seat, other.seat)]
+
+    def target_of(self, fighter: FtdFighter) -> FtdFighter:
+        assert fighter.target, "a fighter without a target takes no turn"
+        return self.fighters[fighter.target]
+
+    def foes_of(self, fighter: FtdFighter) -> list[FtdFighter]:
+        """Those whom the fighter may target: in Pair Off, only their own opponent."""
+        if self.options.format == "pair-off":
+            return [self.fighters[fighter.target]] if fighter.target else []
+        return [other for other in self.fighters.values() if other.side != fighter.side and other.standing]
+
+    def has_initiative(self, fighter: FtdFighter, foe: FtdFighter) -> bool:
+        """A leader who delays gives up initiative's perks, and the foe does not gain them."""
+        return self.pair(fighter, foe).leader == fighter.seat and "delay" not in fighter.once_a_round
+
+
+def pair_key(one: Seat, other: Seat) -> str:
+    return f"{one}-{other}" if one < other else f"{other}-{one}"

@@ -1,0 +1,187 @@
+"""What happened, in words."""
+
+from engine.rulesets.ftd.events import (
+    Afflicted,
+    Assessed,
+    Attacked,
+    Did,
+    Fought,
+    Guarded,
+    Opposed,
+    RangeChanged,
+    RoundBegan,
+    Standing,
+    Suffered,
+    Worn,
+    Wound,
+)
+from engine.rulesets.ftd.glossary import CONDITIONS, maneuver_name
+from engine.rulesets.ftd.quick_combat import UNROLLED
+from engine.rulesets.ftd.state import Lead
+from engine.rulesets.ftd.words import Range
+from engine.state import Seat
+from engine.table import Event
+from engine.voice import Line, Voice
+
+DEEDS = {
+    "abstain": f"{{name}} does not roll, and takes a total of {UNROLLED}.",
+    "assess": "{name} assesses {other}'s {thing}.",
+    "delay": "{name} delays, giving up initiative for this round.",
+    "down": "{name} is down.",
+    "drop": "{name}'s {thing} falls to the ground.",
+    "end": "{name} ends the turn.",
+    "exposed": "{name} is no longer in cover.",
+    "freed": "{name} is no longer grappled.",
+    "hesitate": "{name} hesitates: their next d20 has disadvantage.",
+    "maimed": "{name} is maimed, and loses one attack.",
+    "maneuver": "{name} follows up with {thing}.",
+    "no-counter": "{name} cannot counter from the ground with so long a weapon.",
+    "order": "{name}'s standing order: {thing}.",
+    "pass": "{name} lets the opening go.",
+    "ready": "{name} takes {thing} in the off hand.",
+    "recovered": "{name} is no longer {thing}.",
+    "recovering": "{name} lacks initiative, and will stop being {thing} when their next turn starts.",
+    "release": "{name} lets go of {other}.",
+    "retrieve": "{name} picks up {thing}.",
+    "spotlight": "The spotlight moves to the rest of the battle for a round.",
+    "stand": "{name} stands up.",
+    "stow": "{name} puts away {thing}.",
+    "stunned": "{name} is stunned, and has no quick action this turn.",
+    "switch": "{name} switches to {thing}.",
+    "target": "{name} turns to face {other}.",
+    "unhorsed": "{name} is unhorsed.",
+    "winded": "{name} is winded, and has no move action this turn.",
+}
+_CONTESTS = {
+    "feint": (
+        "{name} fools {foe} with a Feint, for advantage on the next attack.",
+        "{foe} reads {name}'s Feint.",
+    ),
+    "goad": ("{name}'s Goad gets to {foe}.", "{foe} ignores {name}'s Goad."),
+    "grapple": (
+        "{name} grapples {foe}, whose only move action is now to escape.",
+        "{name} fails to grapple {foe}.",
+    ),
+    "escape": ("{name} breaks free of {foe}.", "{name} fails to break free of {foe}."),
+    "shift": ("{name} gets past {foe}'s footwork.", "{foe} stops {name}'s Shift."),
+    "reposition": (
+        "{name} repositions: {foe}'s next d20 has disadvantage.",
+        "{foe} stops {name}'s Reposition.",
+    ),
+    "cover": ("{name} takes cover, for +2 AC.", "{foe} keeps {name} out of cover."),
+}
+_MOVED_BY = {
+    "initiative": "With initiative, a Shift needs no check.",
+    "swift": "Swift needs no check.",
+    "uncontested": "The Shift was not contested.",
+    "slick": "On slick ground, a miss changes the range.",
+}
+_BLOWS = {
+    "attack": ("hits {foe}", "misses {foe}"),
+    "counter": ("counters and hits {foe}", "counters, but misses {foe}"),
+    "charge": ("charges and hits {foe}", "charges, but misses {foe}"),
+}
+_LEADS = {
+    "stagger": "the foe is staggered",
+    "size": "the foe is too huge to lead",
+    "warrior": "equal lengths, and a warrior wins the tie",
+    "dex": "equal lengths, and higher DEX",
+    "level": "equal lengths and DEX, and higher level",
+    "coin": "all else is equal, and they won the coin flip",
+}
+AT = {"reach": "at reach", "close": "at close range"}
+
+
+def tell(event: Event, voice: Voice) -> Line:
+    name = voice.name
+    match event:
+        case Did(what, seat, other, thing):
+            thing = maneuver_name(thing) if what == "maneuver" else thing
+            text = DEEDS[what].format(name=name(seat), other=name(other) if other else "", thing=thing)
+            return Line(text, tone="quiet" if what == "end" else "plain")
+        case RoundBegan(number, [standing], _):
+            leader = name(standing.leader)
+            return Line(f"Round {number}: {leader} has initiative ({_why(standing, voice)}).", tone="quiet")
+        case RoundBegan(number, standings, order):
+            leads = (
+                f"{name(each.leader)} leads {name(each.follower)}: {_why(each, voice)}" for each in standings
+            )
+            return Line(f"Round {number}: {', then '.join(map(name, order))}.", "\n".join(leads), "quiet")
+        case Attacked():
+            return _attacked(event, voice)
+        case Guarded(kind, check):
+            verb = "parries" if kind == "parry" else "chambers, ready to counter a miss"
+            total = voice.stat(check.seat, check.total)
+            return Line(f"{name(check.seat)} {verb}: AC {total} until their next turn.", voice.check(check))
+        case Opposed(action, check, resistance, won):
+            text = _CONTESTS[action][not won].format(name=name(check.seat), foe=name(resistance.seat))
+            tied = check.total == resistance.total and voice.sees(check.seat) and voice.sees(resistance.seat)
+            rows = [f"{name(each.seat)}: {voice.check(each)}" for each in (check, resistance)]
+            return Line(text, "\n".join(rows + ["The actor loses a tie."] * tied))
+        case RangeChanged(one, other, to, cause):
+            if cause in ("initiative", "swift", "uncontested"):
+                return Line(f"{name(one)} shifts, and faces {name(other)} {AT[to]}.", _MOVED_BY[cause])
+            return Line(f"{name(one)} and {name(other)} are now {AT[to]}.", _MOVED_BY.get(cause, ""))
+        case Afflicted(seat, condition, cause):
+            return Line(
+                f"{name(seat)} is {condition}{f' ({cause})' if cause else ''}.", CONDITIONS[condition]
+            )
+        case Worn(seat, item, 0):
+            return Line(f"{name(seat)}'s {item} breaks.", tone="strong")
+        case Worn(seat, item, durability):
+            return Line(f"{name(seat)}'s {item} is damaged: durability {voice.stat(seat, durability)}.")
+        case Assessed(target, stat, value):
+            return Line(f"{name(target)}'s {stat}: {value}.", tone="strong")
+        case Suffered(cause, roll):
+            how = "from the fall" if cause == "fall" else "in the fighting"
+            return Line(f"{name(roll.seat)} takes {roll.total} {how}.", voice.damage(roll), "strong")
+        case Fought(check, dc):
+            result = "succeeds" if check.total >= dc else "falls short"
+            return Line(f"{name(check.seat)} {result}.", f"{voice.check(check)} against DC {dc}")
+    raise TypeError(f"no text for {type(event).__name__}")
+
+
+def why_leading(lead: Lead, at: Range, seats: tuple[Seat, Seat], voice: Voice) -> str:
+    if lead in ("dex", "level", "coin") and not all(map(voice.sees, seats)):
+        return "by the tie-breaks"  # Naming the one that decided would compare a hidden score.
+    if lead == "length":
+        return f"the {'longer' if at == 'reach' else 'shorter'} weapon {AT[at]}"
+    return _LEADS[lead]
+
+
+def _why(standing: Standing, voice: Voice) -> str:
+    why = why_leading(standing.lead, standing.range, (standing.leader, standing.follower), voice)
+    if standing.lead != "length":
+        return why
+    leader = _length(standing.leader, standing.lengths[0], voice)
+    follower = _length(standing.follower, standing.lengths[1], voice)
+    return f"{why}, {leader} against {follower}"
+
+
+def _length(seat: Seat, length: int, voice: Voice) -> str:
+    """Under Favored Initiative, a length could give away a DEX modifier."""
+    return f"{voice.stat(seat, length) if voice.duel.options.favored_initiative else length}L"
+
+
+def _attacked(event: Attacked, voice: Voice) -> Line:
+    check, wound = event.check, event.wound
+    deed = f"{voice.name(check.seat)} {_BLOWS[event.blow][not wound].format(foe=voice.name(event.target))}"
+    working = f"{voice.check(check)} against {event.against} {voice.stat(event.target, event.defence)}"
+    if not wound:
+        return Line(f"{deed}.", working + (": a natural 1 always misses" if check.natural == 1 else ""))
+    critical = ": a critical hit" if wound.critical else ""
+    return Line(
+        f"{deed} for {wound.damage}{critical}.", f"{working}\nDamage: {_damage(wound, voice)}", "strong"
+    )
+
+
+def _damage(wound: Wound, voice: Voice) -> str:
+    if not voice.sees(wound.roll.seat):
+        # The total before multiplying would give the multiplier away.
+        return voice.damage(wound.roll._replace(total=wound.damage))
+    steps = [voice.damage(wound.roll) + (f" (from {wound.maximised_by})" if wound.maximised_by else "")]
+    if wound.attacks > 1:
+        steps.append(f"× {wound.attacks} attacks")
+    if wound.doubled:
+        steps.append("× 2 for the critical")
+    return ", ".join(steps)
