@@ -1,0 +1,187 @@
+"""What scripts cannot show: the card, what stays private, and properties of whole duels."""
+
+import re
+from collections import Counter
+from itertools import islice
+from random import Random
+from typing import get_args
+
+import pytest
+
+from engine.dice import ListedDice, QuickDice
+from engine.errors import Refused
+from engine.odds import playouts
+from engine.rulesets.ftd import RULESET, STOCK
+from engine.rulesets.ftd.glossary import SECTIONS
+from engine.rulesets.ftd.weapons import TABLE
+from engine.rulesets.ftd.words import CONDITIONS, MANEUVERS, Confinement, Feature, Surface
+from engine.runner import Move, begin, copy_of, play, tell
+from engine.setup import Entrant, Setup, assemble
+from engine.view import view
+from engine.voice import Voice
+from tests.support.setups import random_walk
+
+ADA = {"name": "Ada", "hp": 300, "ac": 14, "str": 14, "weapon": "longsword"}
+BORS = ADA | {"name": "Bors", "weapon": "mace"}
+
+
+def setup_of(a=ADA, b=BORS, *, hidden=False, **options):
+    entrants = {"a": Entrant(sheet=a, side="a"), "b": Entrant(sheet=b, side="b", npc=hidden, hidden=hidden)}
+    return Setup(ruleset="ftd", options=options, entrants=entrants)
+
+
+def played(setup, moves, a=(), b=()):
+    """The opening and each move's transition, with these d20s and seeded dice for the rest."""
+    dice = ListedDice({("a", 20): a, ("b", 20): b}, QuickDice(Random(1)))
+    transitions = [begin(RULESET, setup, dice)]
+    for move in moves:
+        transitions.append(play(RULESET, transitions[-1].duel, Move.parse(move), dice))
+    return transitions
+
+
+def lines_for(seat, transition):
+    events = (event for event, only_to in transition.table.events if only_to in (None, seat))
+    return [line for event in events for line in tell(RULESET, event, Voice(transition.duel))]
+
+
+def public_face(transition):
+    return lines_for(None, transition), view(RULESET, transition.duel), RULESET.prompts(transition.duel)[0]
+
+
+def options_in(transition):
+    return {option.id: option for option in RULESET.prompts(transition.duel)[0].options}
+
+
+def test_shift_attack_and_a_maneuver_are_three_buttons_of_one_player():
+    moves = ["a end", "b shift", "b attack", "b maneuver:stun"]
+    transitions = played(setup_of(), moves, a=[2], b=[15, 12])
+    for before, move in zip(transitions[1:], moves[1:], strict=False):
+        assert RULESET.prompts(before.duel)[0].seat == "b"
+        assert not options_in(before)[move.split()[1]].menu
+    assert transitions[-1].duel.round == 2
+
+
+def test_buttons_say_why_they_are_blocked_and_when_the_active_action_pays():
+    opening, shifted = played(setup_of(), ["a shift"])
+    assert options_in(opening)["grapple"].blocked == "needs close range"
+    assert options_in(opening)["feint"].label == "Feint"
+    assert not options_in(shifted)["grapple"].blocked
+    assert options_in(shifted)["feint"].label == "Feint (uses active)"
+
+
+def test_assess_tells_only_the_one_who_asked():
+    assessed = played(setup_of(b=BORS | {"ac": 83}, hidden=True), ["a assess:ac"])[-1]
+    assert "Bors's AC: 83." in [line.text for line in lines_for("a", assessed)]
+    assert "83" not in repr(public_face(assessed))
+
+
+def test_a_standing_order_is_private_and_keeps_an_opening():
+    _, hit, ordered = played(setup_of(), ["a attack", "b contest:off"], a=[12])
+    assert ordered.answered.kind == "private"
+    assert public_face(ordered) == ([], *public_face(hit)[1:])
+    assert "maneuver:disarm" in options_in(ordered)
+
+
+def test_hidden_fighters_who_deal_the_same_damage_look_alike():
+    one = {"weapon": "Claw: 12 S 2L natural", "spares": ["Tail: 3d4 B 5L"], "dex": 14, "armor": "plate"}
+    other = {
+        "weapon": "Claw: 4+STR S 2L natural",
+        "spares": ["Tail: 1d12 B 5L"],
+        "attacks": 2,
+        "armor": "mail",
+    }
+    faces = []
+    for secrets in (one, other):
+        setup = setup_of(b=BORS | {"warrior": True} | secrets, hidden=True, favored_initiative=True)
+        transitions = played(setup, ["a end", "b attack", "b end", "a end", "b parry"], b=[12, 9])
+        faces.append([public_face(transition) for transition in transitions])
+    assert faces[0] == faces[1]
+
+
+def test_a_hidden_fighters_armour_and_tie_breaks_are_not_named():
+    messer = {"weapon": "messer"}
+    setup = setup_of(ADA | messer | {"level": 2}, BORS | messer | {"armor": "plate"}, hidden=True)
+    text = repr([public_face(each)[:2] for each in played(setup, ["a attack"], a=[12])])
+    assert "disadvantage: armour" in text
+    assert not re.search("plate|DEX|level", text)
+
+
+def test_a_long_weapon_name_still_fits_a_button():
+    name = "Æ" * 93
+    setup = setup_of(ADA | {"weapon": f"{name}: 1d8 S 6L", "spares": [f"{name}!: 1d6 P 2L"]})
+    options = options_in(played(setup, ["a shift", "gm condition a disarmed"])[-1])
+    assert options["retrieve"].label.startswith("Retrieve ÆÆÆ")
+    assert all(len(each.label) <= 60 and each.id.isascii() for each in options.values())
+
+
+@pytest.mark.parametrize(
+    ("setup", "cause"),
+    [
+        (setup_of(close="a-c"), "not a pair of opponents. Use a-b"),
+        (setup_of(ADA | {"features": "swift"}, limit_features=True), "Ada is not a warrior"),
+        (Setup(ruleset="ftd", entrants={"a": Entrant(sheet=ADA, side="a")}), "one duelist on each side"),
+    ],
+)
+def test_a_duel_that_may_not_begin_is_told_why(setup, cause):
+    with pytest.raises(Refused, match=cause):
+        assemble(RULESET, setup)
+
+
+def test_the_reference_covers_the_whole_vocabulary():
+    assert set(SECTIONS["features"]) == set(get_args(Feature))
+    assert set(SECTIONS["maneuvers"]) == set(MANEUVERS)
+    assert set(SECTIONS["conditions"]) == set(CONDITIONS)
+    assert set(SECTIONS["terrain"]) >= {*get_args(Surface), *get_args(Confinement)} - {"flat", "none"}
+
+
+def random_melee(random):
+    def entrant(seat):
+        weapon = random.choice(list(TABLE.values()))
+        sheet = {
+            "name": seat,
+            "hp": 10,
+            "ac": 8,
+            "dex": random.choice((10, 14)),
+            "armor": random.choice(("none", "padded", "mail", "plate")),
+            "weapon": weapon.id,
+            "offhand": random.choice(("shield", "dagger", "none")) if weapon.in_one_hand() else "none",
+            "spares": random.sample(list(TABLE), 1),
+            "features": random.sample(get_args(Feature), 5),
+            "mounted": random.random() < 0.2,
+        }
+        return Entrant(sheet=sheet, side="ab"["abcdefgh".index(seat) % 2])
+
+    options = {
+        "format": random.choice(("duel", "pair-off", "split")),
+        "surface": random.choice(get_args(Surface)),
+        "confinement": random.choice(get_args(Confinement)),
+        **{name: random.random() < 0.5 for name in ("concealment", "cover", "charge", "gear_wear")},
+    }
+    entrants = {seat: entrant(seat) for seat in "abcdefgh"[: random.choice((2, 3, 5, 8))]}
+    return Setup(ruleset="ftd", options=options, entrants=entrants, refereed=random.random() < 0.5)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_melee_keeps_its_invariants(seed):
+    setup = random_melee(Random(seed))
+    for _, transition in random_walk(RULESET, setup, seed, most_moves=150):
+        duel = copy_of(transition.duel)
+        assert all(line.text for line in lines_for(None, transition)) and view(RULESET, duel).fighters
+        for fighter in duel.fighters.values():
+            assert len(set(fighter.conditions)) == len(fighter.conditions)
+            assert fighter.once_a_round.count("maneuver") <= 1
+            assert not (fighter.mounted and "prone" in fighter.conditions)
+            if fighter.held_by:
+                assert duel.pair(fighter, duel.fighters[fighter.held_by]).range == "close"
+        if not duel.outcome:
+            options = options_in(transition).values()
+            assert max(Counter(each.group for each in options if not each.menu).values()) <= 6
+    endings = playouts(RULESET, assemble(RULESET, setup), {}, Random(seed), started=False)
+    assert all(ended.outcome for ended in islice(endings, 3))
+
+
+@pytest.mark.parametrize("stock", STOCK)
+def test_best_beats_random_play_in_a_mirror_match(stock):
+    duel = assemble(RULESET, setup_of(STOCK[stock].sheet, STOCK[stock].sheet))
+    endings = playouts(RULESET, duel, {"a": "random", "b": "best"}, Random(1), started=False)
+    assert sum(ended.outcome.winners == ("b",) for ended in islice(endings, 100)) >= 85
