@@ -172,7 +172,7 @@ def _rare(at: Position) -> Iterator[Option]:
         yield Option("assess", "Assess", ACTIONS["assess"], "the foe is concealed", menu=True)
     else:
         for stat, name in actions.STATS.items():
-            yield Option(f"assess:{stat}", f"Assess {name}", ACTIONS["assess"], menu=True)
+            yield Option(f"assess:{stat}", f"Assess {name}", f"Move action. {ACTIONS['assess']}", menu=True)
     for slot, name in slots.NAMES.items():
         option = "other" if slot == slots.ACTIVE else f"other:{name}"
         yield Option(option, f"Spell or other ({name})", ACTIONS["other"], menu=True, asks="What do you try?")
@@ -182,14 +182,14 @@ def _rare(at: Position) -> Iterator[Option]:
 def _switches(hands: gear.Hands, confinement: str, *, hidden: bool) -> tuple[Option, ...]:
     options = []
     for switch_id, after in gear.switches(hands).items():
-        grip, about, blocked = after.weapon.grip, ACTIONS["switch"], ""
+        grip, about, blocked = after.weapon.grip, "Quick action.", ""
         if hands.offhand and switch_id == "stow":
             label = f"Put away {hands.offhand.name}"
         elif after.offhand and switch_id.endswith("/offhand"):
             label = f"Off hand: {after.offhand.name}"
         else:
             label = f"Switch to {after.weapon.title}"
-            about = f"Quick action. {grip.length if hidden else grip}"[:100]
+            about = f"{about} {grip.length if hidden else grip}"[:100]
             if after.offhand and grip.hands == 2:
                 blocked = "needs the other hand empty"
             elif confinement == "dense" and grip.shortest >= UNWIELDY:

@@ -24,8 +24,8 @@ _KINDS = {
 def topics() -> Iterator[Topic]:
     for action, about in ACTIONS.items():
         if ":" not in action:
-            stated = action not in COSTS or action == "other" or " action. " in about
-            cost = "" if stated else f"{slots.NAMES[COSTS[action]].title()} action. "
+            fixed_cost = action in COSTS and action != "other"
+            cost = f"{slots.NAMES[COSTS[action]].title()} action. " if fixed_cost else ""
             yield Topic(
                 titled(action), "action", f"{cost}{about} {SECTIONS['notes'].get(action, '')}".strip()
             )
