@@ -9,7 +9,7 @@ from engine.events import Declared
 from engine.fields import show, specs
 from engine.protocol import Meter, Prompt, Role, Ruleset, Stock, Topic
 from engine.rulesets.pf2 import card, policy, text, topics
-from engine.rulesets.pf2.combat.endings import CALL, CALLER
+from engine.rulesets.pf2.combat.endings import CALL, CALLER, ENDINGS
 from engine.rulesets.pf2.combat.initiative import REACTIONS
 from engine.rulesets.pf2.effects import CONDITIONS
 from engine.rulesets.pf2.events import Noted
@@ -22,7 +22,7 @@ from engine.state import GM, Seat
 from engine.table import Event, Table
 from engine.voice import Line, Voice
 
-_MAIN_TERMS = ("goal", "shots", "rounds", "until")
+_MAIN_TERMS = ("goal", "shots", "rounds")
 
 
 class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
@@ -52,11 +52,16 @@ class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
     def terms(self, options: Pf2Options) -> list[str]:
         preset = options.preset
         settings = [
-            f"{specs(Pf2Options)[name].title}: {show(getattr(options, name))}"
+            f"{specs(Pf2Options)[name].title}: {show(value)}"
             for name in preset.options
-            if name in _MAIN_TERMS or getattr(options, name) != Pf2Options.model_fields[name].default
+            if name != "until"
+            and (
+                (value := getattr(options, name)) != Pf2Options.model_fields[name].default
+                or name in _MAIN_TERMS
+            )
         ]
-        return [f"Format: {preset.name}", *settings, *filter(None, [preset.custom])]
+        ending = ENDINGS[options.until] if "until" in preset.options else ""
+        return [f"Format: {preset.name}", *settings, *filter(None, [ending, preset.custom])]
 
     def roles(self, options: Pf2Options) -> Sequence[Role]:
         return (CALLER,) if options.until == "mercy" else ()

@@ -90,9 +90,8 @@ class Cast(Event):
 
 @dataclass(slots=True)
 class RolledInitiative(Event):
-    """Only for its own seat, since the modifier names the skill."""
-
     check: Check
+    secret: bool
 
 
 @dataclass(slots=True)

@@ -17,6 +17,8 @@ class Format(NamedTuple):
     fixed: Mapping[str, Any] = {}
     gear: Sequence[str] = ()
     """Sheet fields for the tradition's own equipment."""
+    afoot: bool = False
+    """Whether the loser of a joust may carry on with a combat."""
     custom: str = ""
     """What the duelists agree to that the bot does not enforce."""
     tradition: bool = False

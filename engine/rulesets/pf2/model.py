@@ -65,7 +65,6 @@ class Pf2Options(Options):
     dc: Annotated[int | None, Mark.SETTABLE] = Field(
         default=None, ge=1, le=60, title="DC", description="An archery target's DC, such as 20"
     )
-    afoot: bool = Field(default=False, description="Whether a beaten jouster may fight on: only in knights")
     tiebreaker: bool = Field(
         default=False, description="A level magical contest plays one more round first: yes or no"
     )

@@ -80,6 +80,8 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
     match event:
         case Noted():
             yield _note(event, voice)
+        case Revealed(picks) if len(picks) == 1:
+            yield from (Line(f"{name(seat)} picks {titled(pick)}.") for seat, pick in picks.items())
         case Revealed(picks):
             yield Line(" · ".join(f"{name(seat)}: {titled(pick)}" for seat, pick in picks.items()))
         case Bettered(seat, pick, against):
@@ -103,10 +105,9 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
             what = f"“{spell}”" if spell else "a spell"
             verb = "counters with" if counters else "casts"
             yield Line(f"{name(seat)} {verb} {what}{f' at rank {rank}' if rank else ''}.")
-        case RolledInitiative(check):
-            yield Line(
-                f"{name(check.seat)}'s initiative, which the foe cannot see:", voice.check(check), "quiet"
-            )
+        case RolledInitiative(check, secret):
+            unseen = ", unseen by the foe" if secret else ""
+            yield Line(f"{name(check.seat)} rolls initiative{unseen}.", voice.check(check), "quiet")
 
 
 def _note(note: Noted, voice: Voice) -> Line:

@@ -41,13 +41,14 @@ _FIRE = (Option("reaction:on", "Use my reaction", "It fires at its first chance 
 
 
 def roll_initiative(duel: Pf2Duel, skills: Mapping[Seat, str], table: Table) -> None:
-    """Only the order is public, since a modifier would name the skill. An NPC wins ties; others reroll."""
+    """An NPC wins ties, and others reroll. Only its owner sees a roll that would name a secret skill."""
     one, other = duel.duelists()
+    secret = duel.options.initiative == "dueling"
     while True:
         ranks = []
         for fighter in (one, other):
             check = rolls.roll(fighter, "initiative", [rolls.skill(fighter, skills[fighter.seat])], table)
-            table.emit(RolledInitiative(check), only_to=fighter.seat)
+            table.emit(RolledInitiative(check, secret), only_to=fighter.seat if secret else None)
             ranks.append((check.total, fighter.npc))
         if ranks[0] != ranks[1]:
             break

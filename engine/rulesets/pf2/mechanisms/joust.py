@@ -27,7 +27,7 @@ class Joust(Mechanism):
     )
 
     def needs(self, options: Pf2Options) -> tuple[str, ...]:
-        return _AFOOT.needs(options) if options.afoot else ("ac", "attack")
+        return _AFOOT.needs(options) if options.preset.afoot else ("ac", "attack")
 
     def wants(self, options: Pf2Options) -> tuple[str, ...]:
         return ("saves",)
@@ -36,7 +36,7 @@ class Joust(Mechanism):
         return ("perception",)
 
     def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
-        return ("points", "hp") if options.afoot else ("points",)
+        return ("points", "hp") if options.preset.afoot else ("points",)
 
     def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
         if duel.phase == "beaten":
@@ -84,7 +84,7 @@ def _run_pass(duel: Pf2Duel, table: Table) -> None:
 
 
 def _win(duel: Pf2Duel, winner: Pf2Fighter, how: str, table: Table) -> None:
-    if duel.options.afoot:
+    if duel.options.preset.afoot:
         loser = duel.foe_of(winner)
         duel.phase, duel.order = "beaten", [loser.seat]
         table.emit(Noted("beaten", loser.seat))

@@ -107,7 +107,8 @@ def _counteract(fighter: Pf2Fighter, caster: Pf2Fighter, ranks_lower: int, table
         table.emit(Noted("hopeless", fighter.seat, ranks_lower))
         return
     check = rolls.roll(fighter, "Counter", [rolls.spellcasting(fighter)], table)
-    degree = rolls.judge("check", check, rolls.defence(caster, "spell DC", caster.sheet.spell_dc), table)
+    spell_dc = rolls.defence(caster, "spell DC", caster.sheet.spell_dc)
+    degree = rolls.judge("counteract-check", check, spell_dc, table)
     if steps := (ranks_lower < 0) - (ranks_lower >= 2):
         table.emit(Noted("outranks" if steps > 0 else "outranked", fighter.seat, ranks_lower))
     points = degree.shifted(steps).successes
