@@ -1,0 +1,1 @@
+"""Saved characters: one sheet that serves every ruleset, and the files it can be read from."""

@@ -1,0 +1,111 @@
+"""A character: the numbers that rulesets share, and what each ruleset needs besides."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+
+from engine.errors import Refused
+from engine.fields import Mark, Spec, show, spec_named, specs, tidy, validated
+from engine.protocol import AnyRuleset
+from engine.sheets import ArmorClass, AttackBonus, Bonus, Damage, Frozen, HitPoints, Level, Name, Scores
+from engine.typed import listed, plain, quoted
+
+FORMAT = 1
+MAX_WEAPONS = 25
+
+Modifiers = dict[Annotated[str, Field(max_length=40)], Bonus]
+
+
+class Weapon(Frozen):
+    name: Name
+    attack: AttackBonus | None = None
+    damage: Damage | None = None
+
+
+class _Fighting(Frozen):
+    name: Name
+    hp: HitPoints | None = Field(default=None, title="HP", description="Hit points, such as 30")
+    ac: ArmorClass | None = Field(default=None, title="AC", description="Armour class, such as 15")
+    attack: AttackBonus | None = Field(default=None, description="The bonus to hit, such as +5")
+    damage: Damage | None = Field(default=None, description="Dice and modifier, such as 1d8+3")
+    level: Level = 1
+    skills: Modifiers = Field(default={}, max_length=60, description="Such as athletics +9, perception +7")
+    saves: Modifiers = Field(
+        default={}, max_length=12, description="Such as fortitude +8, reflex +6, will +5"
+    )
+
+
+class Numbers(Scores, _Fighting):
+    """The fields that mean the same in every ruleset."""
+
+
+class Character(Numbers):
+    npc: bool = False
+    weapons: tuple[Weapon, ...] = Field(default=(), max_length=MAX_WEAPONS)
+    rulesets: dict[str, dict[str, str]] = {}
+    """Each ruleset's own fields, as they would be typed."""
+
+    @model_serializer(mode="wrap")
+    def _only_what_was_given(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {
+            spec.name: value
+            for name, value in dump(self).items()
+            if (spec := specs(Character)[name]).attribute in self.model_fields_set and value is not None
+        }
+
+    def given(self) -> dict[str, Any]:
+        """Only what has been filled in, so that a ruleset can ask for the rest."""
+        return self.model_dump(mode="json")
+
+    def exported(self) -> dict[str, Any]:
+        return {"duelkeeper": FORMAT, **self.given()}
+
+    def sheet_for(self, ruleset: AnyRuleset | None) -> dict[str, Any]:
+        shared = {name: value for name, value in self.given().items() if _is_shared(name, ruleset)}
+        return shared | (self.rulesets.get(ruleset.id, {}) if ruleset else {})
+
+    def changed(self, typed: Mapping[str, Any], ruleset: AnyRuleset | None) -> "Character":
+        """With these fields as typed. One left blank is cleared."""
+        values = self.given()
+        own = dict(self.rulesets.get(ruleset.id, {})) if ruleset else {}
+        for typed_name, text in typed.items():
+            spec = spec_named(editable(ruleset), typed_name)
+            target = values if _is_shared(spec.name, ruleset) else own
+            if not str(text).strip():
+                target.pop(spec.name, None)
+            else:
+                target[spec.name] = spec.read(text) if target is values else show(spec.read(text))
+        if ruleset:
+            values["rulesets"] = {
+                key: held for key, held in (self.rulesets | {ruleset.id: own}).items() if held
+            }
+        character = validated(Character, values)
+        if ruleset:
+            validated(ruleset.sheet_model, tidy(ruleset.sheet_model, character.sheet_for(ruleset)))
+        return character
+
+    def wielding(self, typed: str) -> "Character":
+        """With the attack and damage of one of its weapons."""
+        for weapon in self.weapons:
+            if plain(weapon.name) == plain(typed):
+                return validated(Character, self.given() | weapon.model_dump(exclude={"name"}))
+        names = listed((weapon.name for weapon in self.weapons), "or")
+        raise Refused(f"{self.name} has no weapon {quoted(typed)}." + (f" Use {names}." if names else ""))
+
+
+def _is_shared(name: str, ruleset: AnyRuleset | None) -> bool:
+    return name in specs(Numbers) and (
+        ruleset is None or (name in specs(ruleset.sheet_model) and name not in ruleset.ignores)
+    )
+
+
+def editable(ruleset: AnyRuleset | None) -> dict[str, Spec]:
+    """The fields that a character can have for a ruleset, or else the shared ones."""
+    if ruleset is None:
+        return specs(Numbers)
+    return {
+        name: spec
+        for name, spec in specs(ruleset.sheet_model).items()
+        if _is_shared(name, ruleset) or Mark.FIXED not in spec.marks or name not in ("hp", "max_hp")
+    }
