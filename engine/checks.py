@@ -42,6 +42,8 @@ def roll_check(
     modifiers: Sequence[Modifier] = (),
     advantages: Sequence[str] = (),
     disadvantages: Sequence[str] = (),
+    *,
+    secret: bool = False,
 ) -> Check:
     """Roll a d20, spending any edge from the GM. Any advantage and any disadvantage cancel."""
     if fighter.gm_edge or fighter.gm_modifier:
@@ -52,7 +54,9 @@ def roll_check(
         if fighter.gm_modifier:
             modifiers = (*modifiers, Modifier("GM", fighter.gm_modifier))
         fighter.gm_edge, fighter.gm_modifier = None, 0
-    faces = table.roll(fighter.seat, purpose, 1 if bool(advantages) == bool(disadvantages) else 2, 20)
+    faces = table.roll(
+        fighter.seat, purpose, 1 if bool(advantages) == bool(disadvantages) else 2, 20, secret=secret
+    )
     natural = total = max(faces) if advantages else min(faces)
     for modifier in modifiers:
         if modifier.stacks:

@@ -11,9 +11,10 @@ from itertools import count as naturals
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema
 
 from engine.errors import Refused
+from engine.fields import stored_as_text
 from engine.typed import plain, quoted
 
 MAX_DICE = 100
@@ -57,10 +58,7 @@ class Dice:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, _source: Any, _handler: Any) -> CoreSchema:
-        return core_schema.no_info_plain_validator_function(
-            lambda value: value if isinstance(value, cls) else parse_dice(str(value)),
-            serialization=core_schema.to_string_ser_schema(when_used="always"),
-        )
+        return stored_as_text(cls, parse_dice)
 
 
 @lru_cache(maxsize=512)

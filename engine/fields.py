@@ -6,7 +6,7 @@ or None, or a type that validates from text and turns back into it with `str`.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -14,7 +14,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from engine.errors import Refused
 from engine.typed import ability_score, listed, one_line, one_of, plain, quoted, slug, whole_number, yes_or_no
@@ -39,6 +39,13 @@ class Among:
 
 
 @dataclass(frozen=True)
+class Usually:
+    """In a field's `Annotated`: words to suggest, for a field that takes other text too."""
+
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Spec:
     """One field, as people see it."""
 
@@ -49,11 +56,12 @@ class Spec:
     shape: Any
     optional: bool
     choices: tuple[str, ...]
+    usual: tuple[str, ...]
     marks: frozenset[Mark]
 
     @property
     def suggestions(self) -> tuple[str, ...]:
-        words = ("yes", "no") if self.shape is bool else self.choices
+        words = ("yes", "no") if self.shape is bool else self.choices or self.usual
         return (*words, "none") if words and self.optional and "none" not in words else words
 
     def read(self, value: Any) -> Any:
@@ -123,6 +131,7 @@ def specs(model: type[BaseModel]) -> dict[str, Spec]:
             shape=shape,
             optional=optional,
             choices=next((note.choices for note in notes if isinstance(note, Among)), choices),
+            usual=next((note.words for note in notes if isinstance(note, Usually)), ()),
             marks=frozenset(note for note in notes if isinstance(note, Mark)),
         )
     return found
@@ -182,6 +191,14 @@ def explain(error: ErrorDetails) -> str:
     )
     place = ".".join(map(str, error["loc"]))
     return f"{place}: {cause}." if place else f"{cause}."
+
+
+def stored_as_text(kind: type, parse: Callable[[str], Any]) -> CoreSchema:
+    """The pydantic schema of a type that is read from text, and written back with `str`."""
+    return core_schema.no_info_plain_validator_function(
+        lambda value: value if isinstance(value, kind) else parse(str(value)),
+        serialization=core_schema.to_string_ser_schema(when_used="always"),
+    )
 
 
 def show(value: Any) -> str:

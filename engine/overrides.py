@@ -19,7 +19,9 @@ MAX_LABEL_LENGTH = 30
 def settable(ruleset: AnyRuleset, duel: AnyDuel, *, on_fighter: bool) -> dict[str, Spec]:
     """What `set` can change on a fighter, or else on the duel."""
     if not on_fighter:
-        return _marked(ruleset.options_model) | _marked(ruleset.duel_model)
+        idle = ruleset.unused_options(duel.options)
+        options = {name: spec for name, spec in _marked(ruleset.options_model).items() if name not in idle}
+        return options | _marked(ruleset.duel_model)
     unused = {"hp", "points"} - set(ruleset.meters(duel))
     own = {
         name: spec

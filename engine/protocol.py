@@ -1,7 +1,7 @@
 """What a ruleset provides. The runner, the bot, scripts and the autopilot use nothing else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -59,6 +59,7 @@ class Role(NamedTuple):
     """Whose leave it takes, short of a GM's: the duelist being backed, or both duelists."""
     needs: tuple[str, ...] = ()
     """The sheet fields that the part uses, besides the name."""
+    wants: tuple[str, ...] = ()
 
 
 class Stock(NamedTuple):
@@ -130,6 +131,10 @@ class Ruleset(ABC, Generic[D, F]):
             if (value := getattr(options, spec.attribute)) != getattr(usual, spec.attribute)
         ]
 
+    def unused_options(self, options: Any) -> Collection[str]:
+        """Options that mean nothing in this format, and so are not offered to the GM."""
+        return ()
+
     def roles(self, options: Any) -> Sequence[Role]:
         return ()
 
@@ -162,6 +167,9 @@ class Ruleset(ABC, Generic[D, F]):
             how = "by surrender" if all(fighter.yielded for fighter in losers) else "by knockout"
             winners = (fighter for fighter in duel.duelists() if fighter.side in sides)
             duel.end(winners, how if sides else "with both sides down")
+
+    def ended(self, duel: D, table: Table) -> None:
+        """Announce what follows from the outcome, however it came about."""
 
     def set_condition(self, duel: D, fighter: F, condition: str, applied: bool, table: Table) -> None:
         others = set(fighter.conditions) - {condition}

@@ -89,6 +89,7 @@ def _settled(ruleset: AnyRuleset, result: Transition) -> Transition:
         ruleset.settle(result.duel, result.table)
     if result.duel.outcome:
         result.duel.sealed, result.duel.paused = {}, None
+        ruleset.ended(result.duel, result.table)
     return result
 
 
@@ -129,9 +130,8 @@ def _join(ruleset: AnyRuleset, duel: AnyDuel, seat: Seat, entrant: Entrant, tabl
         raise Refused("That seat is taken.")
     guest = make_fighter(ruleset, duel.options, seat, entrant)
     ruleset.admit(duel, guest)
-    backed = next(fighter for fighter in duel.duelists() if fighter.side == guest.side)
     duel.fighters[seat] = guest
-    table.emit(Joined(seat, role.label, backed.seat))
+    table.emit(Joined(seat, role.label, duel.duelist_of(guest.side).seat))
 
 
 def checked_words(text: str) -> str:

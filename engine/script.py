@@ -87,14 +87,22 @@ def parse_script(text: str) -> Script:
     return validated(Script, {plain(key): value for key, value in tables.items()})
 
 
+def _entrants(script: Script) -> dict[str, Entrant]:
+    return {plain(seat): _entrant(plain(seat), table) for seat, table in script.fighters.items()}
+
+
+def setup_of(script: Script) -> Setup:
+    """Everyone is there from the start, except a guest who has a `join` move."""
+    late = {move.seat for move in map(Move.parse, script.moves) if move.option == "join"}
+    present = {seat: entrant for seat, entrant in _entrants(script).items() if seat not in late}
+    ruleset = ruleset_named(script.ruleset)
+    return Setup(ruleset=ruleset.id, options=script.options, entrants=present, refereed=script.refereed)
+
+
 def run_script(script: Script) -> Playthrough:
     """Play up to the end or the first illegal move. Refuses a script that cannot be played at all."""
     ruleset = ruleset_named(script.ruleset)
-    moves = [Move.parse(move) for move in script.moves]
-    entrants = {plain(seat): _entrant(plain(seat), table) for seat, table in script.fighters.items()}
-    late = {move.seat for move in moves if move.option == "join"}
-    present = {seat: entrant for seat, entrant in entrants.items() if seat not in late}
-    setup = Setup(ruleset=ruleset.id, options=script.options, entrants=present, refereed=script.refereed)
+    moves, entrants, setup = list(map(Move.parse, script.moves)), _entrants(script), setup_of(script)
     rest = None if script.seed is None else SeededDice(str(script.seed).encode())
     dice = ListedDice(dict(_listed_faces(script, {*entrants, GM})), rest)
     steps: list[AnyDuel] = []

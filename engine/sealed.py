@@ -8,7 +8,8 @@ from engine.state import AnyDuel, Seat
 def seal(duel: AnyDuel, seat: Seat, pick: str, pickers: Iterable[Seat]) -> dict[Seat, str] | None:
     """Record or replace a pick. Once every picker has one, unseal them and return them in pickers' order.
 
-    Until then a ruleset must change nothing else and tell nobody else anything: undo and odds
+    A pick starts with its option's id, and any words that came with it follow after a space.
+    Until the reveal a ruleset must change nothing else and tell nobody else anything: undo and odds
     forget a pick simply by emptying `duel.sealed`.
     """
     duel.sealed[seat] = pick

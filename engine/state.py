@@ -54,6 +54,8 @@ class Outcome(BaseModel):
     """Empty for a draw."""
     how: str
     """A public phrase that can follow "Ada wins" or "A draw", such as "by knockout"."""
+    verdict: str = ""
+    """In place of "A draw", for an ending with no winner that is not one."""
 
 
 class Duel(BaseModel, Generic[F, O]):
@@ -69,15 +71,18 @@ class Duel(BaseModel, Generic[F, O]):
     def duelists(self) -> list[F]:
         return [fighter for fighter in self.fighters.values() if fighter.role == DUELIST]
 
-    def foe_of(self, fighter: F) -> F:
-        """The opponent in a duel of two."""
-        for other in self.fighters.values():
-            if other.side != fighter.side and other.role == DUELIST:
-                return other
-        raise LookupError(f"seat {fighter.seat} has no foe")
+    def duelist_of(self, side: Side) -> F:
+        """A side's duelist, in a duel of two."""
+        for fighter in self.fighters.values():
+            if fighter.side == side and fighter.role == DUELIST:
+                return fighter
+        raise LookupError(f"side {side} has no duelist")
 
-    def end(self, winners: Iterable[F], how: str) -> None:
-        self.outcome = Outcome(winners=tuple(fighter.seat for fighter in winners), how=how)
+    def foe_of(self, fighter: F) -> F:
+        return self.duelist_of("b" if fighter.side == "a" else "a")
+
+    def end(self, winners: Iterable[F], how: str, verdict: str = "") -> None:
+        self.outcome = Outcome(winners=tuple(fighter.seat for fighter in winners), how=how, verdict=verdict)
 
 
 AnyFighter = Fighter[Any]

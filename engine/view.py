@@ -71,5 +71,10 @@ def health_of(fighter: AnyFighter, voice: Voice) -> tuple[float, str]:
 
 def verdict(duel: AnyDuel) -> str:
     """`Ada wins`, or `A draw`."""
-    names = [duel.fighters[seat].name for seat in duel.outcome.winners] if duel.outcome else []
-    return f"{listed(names)} {'wins' if len(names) == 1 else 'win'}" if names else "A draw"
+    assert duel.outcome is not None
+    names = [duel.fighters[seat].name for seat in duel.outcome.winners]
+    return (
+        f"{listed(names)} {'wins' if len(names) == 1 else 'win'}"
+        if names
+        else duel.outcome.verdict or "A draw"
+    )
