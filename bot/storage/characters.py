@@ -1,0 +1,50 @@
+"""Saved characters, and the drafts of forms that are being filled in."""
+
+from sqlalchemy import delete, insert, select, update
+
+from bot.storage.database import Tx
+from bot.storage.schema import characters, drafts
+
+
+async def owned(tx: Tx, guild_id: int, user_id: int) -> dict[str, str]:
+    """Sheets by key, the last used first."""
+    query = select(characters.c.key, characters.c.sheet).filter_by(guild_id=guild_id, user_id=user_id)
+    return {row.key: row.sheet for row in await tx.run(query.order_by(characters.c.used_at.desc()))}
+
+
+async def put(tx: Tx, guild_id: int, user_id: int, key: str, sheet: str, now: float) -> None:
+    await tx.put(characters, guild_id=guild_id, user_id=user_id, key=key, sheet=sheet, used_at=now)
+
+
+async def touch(tx: Tx, guild_id: int, user_id: int, key: str, now: float) -> None:
+    await tx.run(
+        update(characters).filter_by(guild_id=guild_id, user_id=user_id, key=key).values(used_at=now)
+    )
+
+
+async def remove(tx: Tx, guild_id: int, user_id: int, key: str) -> None:
+    await tx.run(delete(characters).filter_by(guild_id=guild_id, user_id=user_id, key=key))
+
+
+async def put_draft(
+    tx: Tx, draft_id: int, guild_id: int, user_id: int, draft: str, expires_at: float
+) -> None:
+    """A member has one draft in a server: a new form replaces the last."""
+    await remove_draft(tx, guild_id, user_id)
+    values = {
+        "id": draft_id,
+        "guild_id": guild_id,
+        "user_id": user_id,
+        "draft": draft,
+        "expires_at": expires_at,
+    }
+    await tx.run(insert(drafts), values)
+
+
+async def draft(tx: Tx, draft_id: int, guild_id: int, user_id: int) -> str | None:
+    query = select(drafts.c.draft).filter_by(id=draft_id, guild_id=guild_id, user_id=user_id)
+    return (await tx.run(query)).scalar()
+
+
+async def remove_draft(tx: Tx, guild_id: int, user_id: int) -> None:
+    await tx.run(delete(drafts).filter_by(guild_id=guild_id, user_id=user_id))

@@ -1,0 +1,138 @@
+"""Duels, their logs and their deadlines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import bindparam, case, delete, func, insert, select, update
+
+from bot.storage.database import Tx
+from bot.storage.schema import duel_log, duels
+
+Stage = Literal["challenge", "muster", "active", "over", "closed"]
+OPEN_STAGES = ("challenge", "muster", "active")
+
+
+@dataclass
+class DuelRow:
+    id: int
+    guild_id: int
+    channel_id: int
+    number: int
+    stage: Stage
+    message_id: int | None = None
+    wait_seconds: int | None = None
+    due_at: float | None = None
+    """None until the prompt that `wait_seconds` is for has been delivered."""
+    updated_at: float = 0
+    record: str = ""
+    state: str | None = None
+
+
+class LogRow(NamedTuple):
+    position: int
+    entry: str
+    state_before: str | None
+
+
+# Every click runs these, so they are built once.
+_THIS_DUEL = duels.c.id == bindparam("duel_id")
+_GET = select(duels).where(_THIS_DUEL)
+_UPDATE = update(duels).where(_THIS_DUEL)
+_APPEND = insert(duel_log)
+_WHERE_IS_CARD = select(duels.c.message_id).where(_THIS_DUEL)
+_START_CLOCK = (
+    _UPDATE.values(due_at=func.coalesce(duels.c.due_at, bindparam("now") + duels.c.wait_seconds))
+).returning(duels.c.due_at)
+
+
+async def get(tx: Tx, duel_id: int) -> DuelRow | None:
+    row = (await tx.run(_GET, {"duel_id": duel_id})).first()
+    return DuelRow(*row) if row else None
+
+
+async def _where(tx: Tx, *conditions: Any, most: int | None = None) -> list[DuelRow]:
+    latest_first = (duels.c.updated_at.desc(), duels.c.number.desc())
+    found = await tx.run(select(duels).where(*conditions).order_by(*latest_first).limit(most))
+    return [DuelRow(*row) for row in found]
+
+
+async def numbered(tx: Tx, guild_id: int, number: int) -> DuelRow | None:
+    return next(iter(await _where(tx, duels.c.guild_id == guild_id, duels.c.number == number)), None)
+
+
+async def in_channel(
+    tx: Tx, channel_id: int, stages: Sequence[str], most: int | None = None
+) -> list[DuelRow]:
+    """Latest first."""
+    return await _where(tx, duels.c.channel_id == channel_id, duels.c.stage.in_(stages), most=most)
+
+
+async def open_ids(tx: Tx, guild_id: int | None = None) -> list[int]:
+    query = select(duels.c.id).where(duels.c.stage.in_(OPEN_STAGES))
+    return list(
+        (await tx.run(query if guild_id is None else query.where(duels.c.guild_id == guild_id))).scalars()
+    )
+
+
+async def next_number(tx: Tx, guild_id: int) -> int:
+    return (
+        (await tx.run(select(func.max(duels.c.number)).where(duels.c.guild_id == guild_id))).scalar() or 0
+    ) + 1
+
+
+async def add(tx: Tx, row: DuelRow) -> None:
+    await tx.run(insert(duels), vars(row))
+
+
+async def save(tx: Tx, row: DuelRow) -> None:
+    """All but `message_id`, which is the outbox's to set."""
+    changing = ("channel_id", "stage", "wait_seconds", "due_at", "updated_at", "record", "state")
+    await change(tx, row.id, **{name: getattr(row, name) for name in changing})
+
+
+async def change(tx: Tx, duel_id: int, **values: Any) -> None:
+    await tx.run(_UPDATE, {"duel_id": duel_id, **values})
+
+
+async def erase(tx: Tx, duel_id: int) -> None:
+    await tx.run(delete(duels).where(duels.c.id == duel_id))
+
+
+async def card_of(tx: Tx, duel_id: int) -> int | None:
+    return (await tx.run(_WHERE_IS_CARD, {"duel_id": duel_id})).scalar()
+
+
+async def append_log(tx: Tx, duel_id: int, rows: Sequence[LogRow]) -> None:
+    await tx.run(_APPEND, [{"duel_id": duel_id, **row._asdict()} for row in rows])
+
+
+async def log_entries(tx: Tx, duel_id: int, since: int = 0) -> list[str]:
+    query = select(duel_log.c.entry).where(duel_log.c.duel_id == duel_id, duel_log.c.position >= since)
+    return list((await tx.run(query.order_by(duel_log.c.position))).scalars())
+
+
+async def log_row(tx: Tx, duel_id: int, position: int) -> LogRow:
+    query = select(duel_log.c.position, duel_log.c.entry, duel_log.c.state_before)
+    found = await tx.run(query.where(duel_log.c.duel_id == duel_id, duel_log.c.position == position))
+    return LogRow(*found.one())
+
+
+async def start_clock(tx: Tx, duel_id: int, now: float, **values: Any) -> float | None:
+    """Start the duel's wait, if it has one that is not running yet. Returns when it is due."""
+    return (await tx.run(_START_CLOCK, {"duel_id": duel_id, "now": now, **values})).scalar()
+
+
+async def soonest(tx: Tx, most: int) -> list[tuple[int, float]]:
+    query = select(duels.c.id, duels.c.due_at).where(duels.c.due_at.is_not(None))
+    return [(duel_id, due_at) for duel_id, due_at in await tx.run(query.order_by(duels.c.due_at).limit(most))]
+
+
+async def extend_deadlines(tx: Tx, now: float, lost: float, grace: int) -> None:
+    """Give back `lost` seconds, and leave every wait at least `grace` seconds or its whole length."""
+    least = now + case((duels.c.wait_seconds < grace, duels.c.wait_seconds), else_=grace)
+    later = duels.c.due_at + lost
+    # Brief reconnects are routine, and not worth rewriting every distant deadline for.
+    affected = duels.c.due_at.is_not(None) if lost > grace else duels.c.due_at < now + grace
+    capped = case((later > now + duels.c.wait_seconds, now + duels.c.wait_seconds), else_=later)
+    await tx.run(update(duels).where(affected).values(due_at=case((capped < least, least), else_=capped)))

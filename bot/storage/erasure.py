@@ -1,0 +1,26 @@
+"""Deleting what is no longer wanted."""
+
+from sqlalchemy import delete, select
+
+from bot.storage.database import Tx
+from bot.storage.schema import characters, dm_channels, drafts, duels, guilds, members
+
+
+async def erase_user(tx: Tx, user_id: int) -> None:
+    for table in (characters, drafts, dm_channels, members):
+        await tx.run(delete(table).filter_by(user_id=user_id))
+
+
+async def erase_guild(tx: Tx, guild_id: int) -> None:
+    for table in (duels, characters, drafts, members, guilds):
+        await tx.run(delete(table).filter_by(guild_id=guild_id))
+
+
+async def erase_leftovers(tx: Tx, now: float, closed_before: float) -> None:
+    """Expired drafts, challenges that came to nothing, and DM channels of people with no duel."""
+    await tx.run(delete(drafts).where(drafts.c.expires_at < now))
+    abandoned = (members.c.stage == "closed") & (members.c.opened_at < closed_before)
+    abandoned_ids = select(members.c.duel_id).where(abandoned)
+    await tx.run(delete(duels).where(duels.c.id.in_(abandoned_ids), duels.c.state.is_(None)))
+    await tx.run(delete(members).where(abandoned, members.c.duel_id.not_in(select(duels.c.id))))
+    await tx.run(delete(dm_channels).where(dm_channels.c.user_id.not_in(select(members.c.user_id))))

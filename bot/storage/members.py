@@ -1,0 +1,80 @@
+"""Who took part in which duel, and with what result."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import case, delete, func, insert, select, update
+
+from bot.storage.database import Tx
+from bot.storage.duels import OPEN_STAGES
+from bot.storage.schema import members
+
+
+class Membership(NamedTuple):
+    duel_id: int
+    user_id: int
+    guild_id: int
+    number: int
+    ruleset: str
+    stage: str
+    is_opener: bool
+    is_fighter: bool
+    result: str | None
+    opened_at: float
+
+
+class Tally(NamedTuple):
+    key: int | str
+    wins: int
+    losses: int
+    draws: int
+
+
+async def replace(tx: Tx, duel_id: int, rows: Sequence[Membership]) -> None:
+    await tx.run(delete(members).where(members.c.duel_id == duel_id))
+    if rows:
+        await tx.run(insert(members), [row._asdict() for row in rows])
+
+
+async def close(tx: Tx, duel_id: int) -> None:
+    still_open = (members.c.duel_id == duel_id) & members.c.stage.in_(OPEN_STAGES)
+    await tx.run(update(members).where(still_open).values(stage="closed"))
+
+
+async def current(tx: Tx, guild_id: int, user_id: int, since: float = float("inf")) -> list[Membership]:
+    """A member's open duels, and any that were opened since a given time."""
+    wanted = members.c.stage.in_(OPEN_STAGES) | (members.c.opened_at >= since)
+    query = select(members).where(members.c.user_id == user_id, members.c.guild_id == guild_id, wanted)
+    return [Membership(*row) for row in await tx.run(query.order_by(members.c.number))]
+
+
+async def includes(tx: Tx, duel_id: int, user_id: int) -> bool:
+    return bool((await tx.run(select(members.c.number).filter_by(duel_id=duel_id, user_id=user_id))).first())
+
+
+async def everywhere(tx: Tx, user_id: int) -> list[Membership]:
+    return [Membership(*row) for row in await tx.run(select(members).where(members.c.user_id == user_id))]
+
+
+async def latest_results(tx: Tx, guild_id: int, user_id: int, most: int) -> list[Membership]:
+    query = select(members).where(
+        members.c.user_id == user_id, members.c.guild_id == guild_id, members.c.result.is_not(None)
+    )
+    return [Membership(*row) for row in await tx.run(query.order_by(members.c.number.desc()).limit(most))]
+
+
+async def tallies(tx: Tx, guild_id: int, most: int, user_id: int | None = None) -> list[Tally]:
+    """Best first: one member's by ruleset, or else the server's by member."""
+    key = members.c.user_id if user_id is None else members.c.ruleset
+    wins, losses, draws = (
+        func.sum(case((members.c.result == result, 1), else_=0)) for result in ("win", "loss", "draw")
+    )
+    query = select(key, wins, losses, draws).where(
+        members.c.guild_id == guild_id, members.c.result.is_not(None)
+    )
+    if user_id is not None:
+        query = query.where(members.c.user_id == user_id)
+    return [
+        Tally(*row)
+        for row in await tx.run(query.group_by(key).order_by(wins.desc(), losses, key).limit(most))
+    ]

@@ -1,0 +1,18 @@
+"""A few facts about the bot itself."""
+
+from sqlalchemy import delete, select
+
+from bot.storage.database import Tx
+from bot.storage.schema import meta
+
+
+async def get(tx: Tx, key: str) -> str | None:
+    return (await tx.run(select(meta.c.value).filter_by(key=key))).scalar()
+
+
+async def put(tx: Tx, key: str, value: str) -> None:
+    await tx.put(meta, key=key, value=value)
+
+
+async def remove(tx: Tx, key: str) -> None:
+    await tx.run(delete(meta).filter_by(key=key))

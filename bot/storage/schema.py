@@ -1,0 +1,114 @@
+"""The tables. Times are Unix seconds, and Text columns hold JSON that the service versions."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+duels = Table(
+    "duels",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("stage", String(16), nullable=False),
+    Column("message_id", BigInteger),
+    Column("wait_seconds", Integer),
+    Column("due_at", Double),
+    Column("updated_at", Double, nullable=False),
+    Column("record", Text, nullable=False),
+    Column("state", Text),
+    Index("duels_by_number", "guild_id", "number", unique=True),
+    Index("duels_by_channel", "channel_id"),
+    Index("duels_by_deadline", "due_at"),
+)
+
+duel_log = Table(
+    "duel_log",
+    metadata,
+    Column("duel_id", BigInteger, ForeignKey("duels.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("entry", Text, nullable=False),
+    Column("state_before", Text),
+)
+
+# No foreign key: a member keeps their result when an opponent has the duel itself erased.
+members = Table(
+    "members",
+    metadata,
+    Column("duel_id", BigInteger, primary_key=True),
+    Column("user_id", BigInteger, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("ruleset", String(32), nullable=False),
+    Column("stage", String(16), nullable=False),
+    Column("is_opener", Boolean, nullable=False),
+    Column("is_fighter", Boolean, nullable=False),
+    Column("result", String(8)),
+    Column("opened_at", Double, nullable=False),
+    Index("members_by_user", "user_id", "guild_id"),
+    Index("members_by_guild", "guild_id"),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("duel_id", BigInteger, ForeignKey("duels.id", ondelete="CASCADE"), nullable=False),
+    Column("parcel", Text, nullable=False),
+)
+
+characters = Table(
+    "characters",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("user_id", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("sheet", Text, nullable=False),
+    Column("used_at", Double, nullable=False),
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("draft", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)
+
+guilds = Table(
+    "guilds",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("settings", Text),
+    Column("left_at", Double),
+)
+
+dm_channels = Table(
+    "dm_channels",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("channel_id", BigInteger),
+    Column("closed_until", Double, nullable=False),
+)
+
+meta = Table(
+    "meta",
+    metadata,
+    Column("key", String(32), primary_key=True),
+    Column("value", Text, nullable=False),
+)
