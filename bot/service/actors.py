@@ -1,0 +1,50 @@
+"""Who is asking, and through what."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.errors import Refused
+
+
+class Member(NamedTuple):
+    id: int
+    name: str
+    is_bot: bool = False
+
+
+@dataclass(frozen=True)
+class Actor:
+    member: Member
+    guild_id: int | None
+    """None in a DM, where nobody has roles."""
+    channel_id: int
+    roles: Mapping[int, str] = field(default_factory=dict)
+    manages_guild: bool = False
+    bot_lacks: tuple[str, ...] = ()
+    """The permissions that the bot would need to post cards in this channel, and has not got."""
+
+    @property
+    def id(self) -> int:
+        return self.member.id
+
+    @property
+    def guild(self) -> int:
+        if self.guild_id is None:
+            raise Refused("This works only in a server.")
+        return self.guild_id
+
+
+@dataclass(frozen=True)
+class Press:
+    """A click, a choice from a menu, or a submitted form."""
+
+    arguments: list[str]
+    """What follows the verb in the control's action, and then the value chosen, if any."""
+    message_id: int | None = None
+    in_private: bool = False
+    """It came from a DM, or from a message that only the actor can see."""
+    fields: Mapping[str, str] | None = None
+
+    def number(self, position: int) -> int:
+        return int(self.arguments[position])

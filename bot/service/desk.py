@@ -1,0 +1,15 @@
+"""The handle that every command and click is given."""
+
+from dataclasses import dataclass, field
+
+from bot.service.alarm import Alarm
+from bot.service.context import Basics
+from bot.service.outbox import Outbox
+
+
+@dataclass(frozen=True)
+class Desk(Basics):
+    outbox: Outbox
+    alarm: Alarm
+    simulating: set[int] = field(default_factory=set)
+    """Members whose odds are being worked out."""

@@ -1,0 +1,88 @@
+"""Lays prompts out as buttons and menus, within the five rows that a message has."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from bot.service.messages import Button, Choice, Menu, Section, action
+from engine.protocol import Option, Prompt
+from engine.state import GM, Seat
+
+ROW_WIDTH = 5
+MENU_LENGTH = 25
+OPTION_ROWS = 4
+"""The fifth row is kept for the card's own buttons."""
+
+T = TypeVar("T")
+Row = list[Button] | Menu
+
+
+def chunks(items: Sequence[T], size: int) -> list[list[T]]:
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]
+
+
+def option_rows(
+    duel_id: int, offers: Mapping[int, Prompt], names: Mapping[Seat, str], sealed: Mapping[Seat, str]
+) -> list[Row]:
+    """`sealed` marks the picks made so far, so it must hold only the viewer's own."""
+    several_seats = len({prompt.seat for prompt in offers.values()}) > 1
+    buttons: list[tuple[tuple[int, str], Button]] = []
+    choices: list[Choice] = []
+    everything: list[Choice] = []
+    for number, prompt in offers.items():
+        owner = f"{'GM' if prompt.seat == GM else names[prompt.seat][:16]}: " if several_seats else ""
+        for index, option in enumerate(prompt.options):
+            picked = prompt.kind == "secret" and sealed.get(prompt.seat, "").partition(" ")[0] == option.id
+            label = f"{'✓ ' if picked else ''}{owner}{option.label}"
+            if not option.menu:
+                press = action("pick", duel_id, number, index)
+                button = Button(label, press, "accept" if picked else option.style, bool(option.blocked))
+                buttons.append(((number, option.group), button))
+            if not option.blocked:
+                everything.append(Choice(label, f"{number}:{index}", option.about))
+                if option.menu:
+                    choices.append(everything[-1])
+    menus = _menus(duel_id, choices, "More actions…" if buttons else "Choose…")
+    groups = [[button for _, button in group] for _, group in groupby(buttons, key=lambda pair: pair[0])]
+    by_group = [row for group in groups for row in chunks(group, ROW_WIDTH)]
+    for rows in (by_group, chunks([button for _, button in buttons], ROW_WIDTH)):
+        if len(rows) + len(menus) <= OPTION_ROWS:
+            return [*rows, *menus]
+    return [*_menus(duel_id, everything, "Choose…")[:OPTION_ROWS]]
+
+
+def _menus(duel_id: int, choices: Sequence[Choice], placeholder: str) -> list[Menu]:
+    # Each menu of a message needs an action of its own.
+    return [
+        Menu(action=action(f"pick#{page}", duel_id), placeholder=placeholder, choices=chunk)
+        for page, chunk in enumerate(chunks(choices, MENU_LENGTH))
+    ]
+
+
+def with_buttons(rows: list[Row], buttons: Sequence[Button]) -> list[Row]:
+    """Adds the card's own buttons, on the last row if that has room to spare."""
+    if rows and isinstance(last := rows[-1], list) and len(last) + len(buttons) <= ROW_WIDTH - 1:
+        return [*rows[:-1], [*last, *buttons]]
+    return [*rows, list(buttons)] if buttons else rows
+
+
+def why_not(prompts: Sequence[Prompt]) -> list[Section]:
+    labels: dict[str, dict[str, None]] = {}
+    for option in _options(prompts):
+        if option.blocked:
+            labels.setdefault(option.blocked, {})[option.label] = None
+    rows = tuple(f"{', '.join(names)}: {reason}" for reason, names in labels.items())
+    return [Section("Not now", rows)] if rows else []
+
+
+def what_each_does(title: str, prompts: Sequence[Prompt]) -> list[Section]:
+    rows = {
+        f"{option.label}: {option.about}": None
+        for option in _options(prompts)
+        if option.about and not option.blocked
+    }
+    return [Section(title, tuple(rows))] if rows else []
+
+
+def _options(prompts: Sequence[Prompt]) -> list[Option]:
+    return [option for prompt in prompts for option in prompt.options]

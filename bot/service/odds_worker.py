@@ -1,0 +1,42 @@
+"""The process that plays out odds: a job on standard input, the odds on standard output."""
+
+import os
+import sys
+import time
+from itertools import islice
+from random import Random
+
+from pydantic import BaseModel, TypeAdapter
+
+from engine.odds import Odds, playouts
+from engine.rulesets import ruleset_named
+
+
+class Job(BaseModel):
+    ruleset: str
+    state: str
+    started: bool
+    policies: dict[str, str]
+    seed: int
+    duels: int
+    seconds: float
+
+
+def work(job: Job) -> Odds:
+    ruleset, odds, deadline = ruleset_named(job.ruleset), Odds(), time.monotonic() + job.seconds
+    position = ruleset.duel_model.model_validate_json(job.state)
+    for ended in islice(
+        playouts(ruleset, position, job.policies, Random(job.seed), started=job.started), job.duels
+    ):
+        odds.count(ended)
+        if time.monotonic() > deadline:
+            break
+    return odds
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(5)
+    sys.stdout.buffer.write(
+        TypeAdapter(Odds).dump_json(work(Job.model_validate_json(sys.stdin.buffer.read())))
+    )

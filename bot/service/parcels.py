@@ -1,0 +1,33 @@
+"""One thing that Discord is owed."""
+
+import secrets
+from asyncio import Future
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from bot.service.messages import Card
+
+Kind = Literal["card", "redraw", "retire", "notice", "dm", "roll-call"]
+"""A new card; an edit to the current one; its last edit; any other message in the channel; a DM;
+and a check that a member is still in the server."""
+
+
+class Parcel(BaseModel):
+    kind: Kind
+    duel_id: int
+    guild_id: int
+    channel_id: int
+    card: Card
+    user_id: int | None = None
+    nonce: str = Field(default_factory=lambda: secrets.token_hex(12))
+    """Stored, so that Discord drops a second sending of a message whose reply was lost."""
+
+
+@dataclass
+class Delivery:
+    parcel: Parcel
+    id: int = 0
+    receipt: Future[bool] | None = None
+    """Set when a click's own answer is carrying this parcel."""
