@@ -1,0 +1,1 @@
+"""The only code that speaks discord.py: commands, components, cards and delivery."""

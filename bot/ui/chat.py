@@ -1,0 +1,95 @@
+"""The service's way to Discord. It sorts every failure into: gone, hopeless, or worth another try."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from bot.service.context import CardGone, TryLater, Unreachable
+from bot.service.messages import Card
+from bot.ui.drawing import message_of
+
+NETWORK_ERRORS = (OSError, aiohttp.ClientError, TimeoutError, discord.RateLimited)
+
+UNKNOWN_MEMBER, UNKNOWN_MESSAGE, UNKNOWN_USER = 10007, 10008, 10013
+_NOT_EDITABLE = (UNKNOWN_MESSAGE, 30046, 50083)
+"""Deleted, out of edits because of its age, or in an archived thread. A new post cures each."""
+_DMS_TOO_FAST = 40003
+_NO_PERMISSION = (
+    "The bot may not post in its channel. Someone who manages the channel can give the bot View Channel, "
+    "Send Messages (in Threads, for a thread) and Embed Links."
+)
+_REASONS = {
+    10003: "Its channel has been deleted.",
+    10004: "The bot has been removed from its server. An admin can invite it again.",
+    50001: _NO_PERMISSION,
+    50013: _NO_PERMISSION,
+    50083: "Its thread is archived. Post in the thread to open it again.",
+    160005: "Its thread is locked. A moderator can unlock it.",
+}
+
+
+@contextmanager
+def _sorted_failures() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status in (401, 429) or error.status >= 500 or error.code == _DMS_TOO_FAST:
+            raise TryLater(f"HTTP {error.status}") from None
+        raise Unreachable(
+            _REASONS.get(error.code, f"Discord refused its card, with error {error.code}.")
+        ) from None
+    except NETWORK_ERRORS as error:
+        raise TryLater(type(error).__name__) from None
+
+
+class DiscordChat:
+    def __init__(self, client: discord.Client, now: Callable[[], float]) -> None:
+        self._client, self._now = client, now
+
+    async def post(self, channel_id: int, card: Card, nonce: str) -> int | None:
+        channel = self._client.get_partial_messageable(channel_id)
+        with _sorted_failures():
+            try:
+                return (await channel.send(nonce=nonce, **await message_of(card, self._now()))).id
+            except discord.HTTPException as error:
+                if error.code == UNKNOWN_MESSAGE:
+                    return None  # This nonce was used before, and someone has since deleted that message.
+                if error.status != 403 or not card.chart:
+                    raise
+        # The result matters more than its chart, which alone needs Attach Files.
+        return await self.post(channel_id, card.model_copy(update={"chart": None}), nonce)
+
+    async def edit(self, channel_id: int, message_id: int, card: Card) -> None:
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        with _sorted_failures():
+            try:
+                await message.edit(**await message_of(card, self._now(), editing=True))
+            except discord.HTTPException as error:
+                if error.code in _NOT_EDITABLE:
+                    raise CardGone from None
+                raise
+            except discord.RateLimited:
+                raise CardGone from None
+
+    async def open_dm(self, user_id: int) -> int:
+        with _sorted_failures():
+            return (await self._client.create_dm(discord.Object(user_id))).id
+
+    async def is_member(self, guild_id: int, user_id: int) -> bool:
+        """True unless Discord says otherwise."""
+        try:
+            await self._client.http.get_member(guild_id, user_id)
+        except discord.HTTPException as error:
+            return error.code not in (UNKNOWN_MEMBER, UNKNOWN_USER)
+        except NETWORK_ERRORS:
+            pass
+        return True
+
+    async def is_up(self) -> bool:
+        try:
+            await self._client.http.request(discord.http.Route("GET", "/users/@me"))
+        except (discord.HTTPException, *NETWORK_ERRORS):
+            return False
+        return True

@@ -1,0 +1,163 @@
+"""The Discord client: it starts the service, and passes on what the gateway says."""
+
+import asyncio
+import hashlib
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.config import Settings
+from bot.service import presses, startup, upkeep
+from bot.service.actors import Actor, Press
+from bot.service.context import Basics, World
+from bot.service.desk import Desk
+from bot.service.messages import Reply
+from bot.storage import meta
+from bot.storage.database import Database
+from bot.ui.answers import BROKEN, Interaction, answer
+from bot.ui.chat import DiscordChat
+from bot.ui.commands import all_commands
+from bot.ui.components import submitted
+from engine.errors import Refused
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+STOP_PATIENCE = 3
+_SYNCED = "commands_synced"
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(
+        application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands")
+    )
+
+
+class _Tree(app_commands.CommandTree["DuelkeeperClient"]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        if isinstance(error, app_commands.TransformerError):
+            reason = "That person is not a member of this server."
+        elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            reason = "That command has changed. Reload Discord and try again."
+        else:
+            log.error("A command failed", exc_info=error)
+            reason = BROKEN
+
+        async def refuse(desk: Desk, actor: Actor) -> Reply:
+            raise Refused(reason)
+
+        if (
+            interaction.type is discord.InteractionType.application_command
+            and not interaction.response.is_done()
+        ):
+            await answer(interaction, refuse)
+
+
+class DuelkeeperClient(discord.AutoShardedClient):
+    def __init__(self, settings: Settings, world: World) -> None:
+        database = Database(settings.database)
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+            shard_count=settings.shards,
+        )
+        self.desk = startup.build_desk(Basics(settings, world, database, DiscordChat(self, world.now)))
+        self.tree = _Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in all_commands():
+            self.tree.add_command(command)
+        self._shards_down: set[int] = set()
+        self._working: set[asyncio.Task[Any] | None] = set()
+        self._stopped = False
+
+    async def setup_hook(self) -> None:
+        await startup.start(self.desk)
+        await self._sync_commands()
+        log.info("Invite the bot with this link: %s", invite_link(self.application_id or 0))
+
+    async def _sync_commands(self) -> None:
+        commands = [
+            self.application_id,
+            *(command.to_dict(self.tree) for command in self.tree.get_commands()),
+        ]
+        digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
+        async with self.desk.database.transaction() as tx:
+            if await meta.get(tx, _SYNCED) == digest:
+                return
+        await self.tree.sync()
+        log.info("Sent the slash commands to Discord")
+        async with self.desk.database.transaction() as tx:
+            await meta.put(tx, _SYNCED, digest)
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Marks the current task as one that a clean stop waits for."""
+        self._working.add(task := asyncio.current_task())
+        try:
+            yield
+        finally:
+            self._working.discard(task)
+
+    async def stop_service(self, patience: float = STOP_PATIENCE) -> None:
+        if self._stopped:
+            return
+        self._stopped = True
+        if patience and (working := [task for task in self._working if task]):
+            await asyncio.wait(working, timeout=patience)
+        await startup.stop(self.desk, patience)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        is_form = interaction.type is discord.InteractionType.modal_submit
+        if not is_form and interaction.type is not discord.InteractionType.component:
+            return
+        data: dict[str, Any] = dict(interaction.data or {})
+        verb, *arguments = ":".join((data["custom_id"], *data.get("values", ())[:1])).split(":")
+        message = interaction.message
+        press = Press(
+            arguments,
+            message_id=message.id if message else None,
+            in_private=interaction.guild_id is None or message is None or message.flags.ephemeral,
+            fields=dict(submitted(data)) if is_form else None,
+        )
+        await answer(interaction, lambda desk, actor: presses.pressed(desk, actor, verb, press))
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s, in %s servers", self.user, len(self.guilds))
+        await upkeep.note_guilds(self.desk, [guild.id for guild in self.guilds])
+        self.desk.alarm.set_connected(not self._shards_down)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._shards_down.add(shard_id)
+        self.desk.alarm.set_connected(False)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._shards_down.discard(shard_id)
+        self.desk.alarm.set_connected(not self._shards_down)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        if shard_id in self._shards_down:
+            await self.on_shard_resumed(shard_id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await upkeep.note_guilds(self.desk, [guild.id], absent=[])
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await upkeep.note_guilds(self.desk, [], absent=[guild.id])
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await upkeep.channel_deleted(self.desk, channel.id)
+
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        await upkeep.channel_deleted(self.desk, deleted.thread_id)

@@ -1,0 +1,19 @@
+"""The slash commands. Each only passes its options to the service, which checks every permission."""
+
+from typing import Any
+
+from discord import app_commands
+
+from bot.ui.commands import character, duel, general, gm
+
+
+def all_commands() -> list[app_commands.Group | app_commands.Command[Any, ..., Any]]:
+    return [
+        duel.group,
+        gm.group,
+        character.group,
+        general.help_,
+        general.rules,
+        general.roll,
+        general.privacy_,
+    ]

@@ -1,0 +1,114 @@
+"""/character: a member's own fighters, and a GM's NPCs."""
+
+import discord
+
+from bot.files import check_size
+from bot.service import characters, editing
+from bot.service.actors import Actor
+from bot.service.desk import Desk
+from bot.service.messages import Reply
+from bot.ui import completions
+from bot.ui.answers import Interaction, answer
+from bot.ui.chat import NETWORK_ERRORS
+from bot.ui.commands.shared import Text, server_group, with_options
+from engine.errors import Refused
+
+group = server_group("character", "Keep your own characters")
+
+_NAME = ("Which character", completions.character)
+_NPC = "For GMs: an NPC, whose stats are hidden in duels"
+
+
+@with_options(
+    name="The character's name",
+    hp="Hit points, such as 30",
+    ac="Armour class, such as 15",
+    attack="The bonus to hit, such as +5",
+    damage="Dice and modifier, such as 1d8+3",
+    ruleset="Ask for, or accept, this ruleset's own fields",
+    more=("Any other fields: str=16, dex=+2", completions.sheet_line),
+    npc=_NPC,
+)
+@group.command(description="Create a character. With only a name, a form asks for the numbers")
+async def create(
+    interaction: Interaction,
+    name: Text,
+    hp: Text | None = None,
+    ac: Text | None = None,
+    attack: Text | None = None,
+    damage: Text | None = None,
+    ruleset: str | None = None,
+    more: Text = "",
+    npc: bool = False,
+) -> None:
+    given = {
+        key: value for key, value in {"hp": hp, "ac": ac, "attack": attack, "damage": damage}.items() if value
+    }
+    await answer(
+        interaction, lambda desk, actor: editing.create(desk, actor, name, ruleset, given, more, npc)
+    )
+
+
+@with_options(
+    name=_NAME,
+    ruleset="The ruleset whose own fields to edit",
+    changes=("Change these at once, without a form: hp=34, str=18", completions.sheet_line),
+    weapon=("Fight with another of its imported weapons", completions.weapon),
+)
+@group.command(description="Edit a character")
+async def edit(
+    interaction: Interaction,
+    name: Text | None = None,
+    ruleset: str | None = None,
+    changes: Text = "",
+    weapon: Text | None = None,
+) -> None:
+    await answer(interaction, lambda desk, actor: editing.edit(desk, actor, name, ruleset, changes, weapon))
+
+
+@with_options(name=_NAME)
+@group.command(description="See a character's sheet, in private")
+async def show(interaction: Interaction, name: Text | None = None) -> None:
+    await answer(interaction, lambda desk, actor: characters.show_one(desk, actor, name))
+
+
+@group.command(name="list", description="List your characters in this server")
+async def list_all(interaction: Interaction) -> None:
+    await answer(interaction, characters.list_all)
+
+
+@with_options(name=_NAME)
+@group.command(description="Delete a character")
+async def delete(interaction: Interaction, name: Text) -> None:
+    await answer(interaction, lambda desk, actor: characters.delete(desk, actor, name))
+
+
+@with_options(name=_NAME)
+@group.command(description="Get a character as a file")
+async def export(interaction: Interaction, name: Text | None = None) -> None:
+    await answer(interaction, lambda desk, actor: characters.export(desk, actor, name))
+
+
+@with_options(
+    file="A Duelkeeper, Pathbuilder 2e, Foundry pf2e NPC or 5e SRD monster file",
+    name="Save it under this name, or choose this one from a list of monsters",
+    npc=_NPC,
+    replace="True to replace a character of the same name",
+)
+@group.command(name="import", description="Import a character from a JSON file")
+async def import_file(
+    interaction: Interaction,
+    file: discord.Attachment,
+    name: Text | None = None,
+    npc: bool | None = None,
+    replace: bool = False,
+) -> None:
+    async def work(desk: Desk, actor: Actor) -> Reply:
+        check_size(file.size)
+        try:
+            content = await file.read()
+        except (discord.HTTPException, *NETWORK_ERRORS):
+            raise Refused("Discord did not hand over the file. Attach it again.") from None
+        return await characters.import_file(desk, actor, content, name, npc, replace)
+
+    await answer(interaction, work)

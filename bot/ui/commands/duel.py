@@ -1,0 +1,153 @@
+"""/duel: what players do."""
+
+from typing import Literal
+
+import discord
+
+from bot.service import consent, forms, guests, odds, transcripts, turns
+from bot.service.history import history as history_of
+from bot.service.intents import Challenge, Spar
+from bot.ui import completions
+from bot.ui.answers import Interaction, answer, member_of
+from bot.ui.commands.shared import DuelNumber, Text, server_group, with_options
+
+group = server_group("duel", "Fight a duel")
+
+_YOUR_FIGHTER = (
+    "Who you fight as. By default your last character, or a ready-made one",
+    completions.own_entrant,
+)
+_WHICH_OF_YOURS = ("Which fighter, if you run several", completions.fighter)
+
+
+@with_options(opponent="Whom you challenge", fighter=_YOUR_FIGHTER, words="Fighting words")
+@group.command(description="Challenge someone to a duel")
+async def challenge(
+    interaction: Interaction,
+    ruleset: str,
+    opponent: discord.Member,
+    format: Text | None = None,
+    fighter: Text | None = None,
+    options: Text = "",
+    words: Text = "",
+) -> None:
+    intent = Challenge(
+        ruleset=ruleset,
+        format=format,
+        options=options,
+        opponent=member_of(opponent),
+        fighter=fighter,
+        words=words,
+    )
+    await answer(interaction, lambda desk, actor: forms.perform(desk, actor, intent))
+
+
+@with_options(
+    fighter=_YOUR_FIGHTER,
+    against=("The ready-made fighter that the bot plays", completions.partner),
+    level="How well the bot plays",
+)
+@group.command(description="Practise against the bot")
+async def spar(
+    interaction: Interaction,
+    ruleset: str,
+    format: Text | None = None,
+    level: Literal["best", "random"] = "best",
+    fighter: Text | None = None,
+    against: Text | None = None,
+    options: Text = "",
+) -> None:
+    intent = Spar(
+        ruleset=ruleset, format=format, options=options, fighter=fighter, against=against, level=level
+    )
+    await answer(interaction, lambda desk, actor: forms.perform(desk, actor, intent))
+
+
+@with_options()
+@group.command(description="Bring back a duel's card")
+async def status(interaction: Interaction, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: turns.status(desk, actor, duel))
+
+
+@with_options(fighter=_WHICH_OF_YOURS)
+@group.command(name="yield", description="Give up the duel")
+async def give_up(
+    interaction: Interaction, fighter: Text | None = None, duel: DuelNumber | None = None
+) -> None:
+    await answer(interaction, lambda desk, actor: turns.give_up(desk, actor, duel, fighter))
+
+
+@with_options()
+@group.command(description="Ask to take back the last move")
+async def undo(interaction: Interaction, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: consent.ask_to_undo(desk, actor, duel))
+
+
+@with_options(words="What your fighter says", fighter=_WHICH_OF_YOURS)
+@group.command(description="Say a line in character")
+async def say(
+    interaction: Interaction, words: Text, fighter: Text | None = None, duel: DuelNumber | None = None
+) -> None:
+    await answer(interaction, lambda desk, actor: turns.say(desk, actor, duel, words, fighter))
+
+
+@with_options(
+    member="Whom to bring in",
+    role=("The part that they take", completions.role),
+    fighter=("Whose side they are on. By default, yours", completions.fighter),
+)
+@group.command(description="Give someone a part in the scene, where the ruleset has one")
+async def invite(
+    interaction: Interaction,
+    member: discord.Member,
+    role: Text | None = None,
+    fighter: Text | None = None,
+    duel: DuelNumber | None = None,
+) -> None:
+    await answer(
+        interaction, lambda desk, actor: guests.invite(desk, actor, duel, member_of(member), role, fighter)
+    )
+
+
+@with_options(physical="True to type in your own rolls, False to let the bot roll", fighter=_WHICH_OF_YOURS)
+@group.command(description="Roll physical dice, if your opponent or a GM agrees")
+async def dice(
+    interaction: Interaction,
+    physical: bool = True,
+    fighter: Text | None = None,
+    duel: DuelNumber | None = None,
+) -> None:
+    await answer(interaction, lambda desk, actor: consent.choose_dice(desk, actor, duel, physical, fighter))
+
+
+@with_options(
+    ruleset="For a match-up instead of the duel here: its rules",
+    fighter=("The match-up's first fighter", completions.own_entrant),
+    against=("The match-up's second fighter", completions.own_entrant),
+)
+@group.command(name="odds", description="See in private how a duel, or a match-up, is likely to end")
+async def odds_(
+    interaction: Interaction,
+    duel: DuelNumber | None = None,
+    ruleset: str | None = None,
+    format: Text | None = None,
+    fighter: Text | None = None,
+    against: Text | None = None,
+    options: Text = "",
+) -> None:
+    asked = odds.Question(duel, ruleset, format, options, fighter, against)
+    await answer(interaction, lambda desk, actor: odds.odds(desk, actor, asked))
+
+
+@with_options()
+@group.command(description="Get a duel's transcript")
+async def log(interaction: Interaction, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: transcripts.log(desk, actor, duel))
+
+
+@with_options(member="Whose record. By default, yours")
+@group.command(description="See a member's record and the server's standings")
+async def history(interaction: Interaction, member: discord.Member | None = None) -> None:
+    await answer(
+        interaction, lambda desk, actor: history_of(desk, actor, member_of(member or interaction.user))
+    )

@@ -1,0 +1,34 @@
+"""The commands that stand alone. They also work in the bot's DMs."""
+
+from discord import app_commands
+
+from bot.service import privacy, reference
+from bot.ui import completions
+from bot.ui.answers import Interaction, answer
+from bot.ui.commands.shared import Text, with_options
+
+
+@app_commands.command(name="help", description="What the bot does, and how to start")
+async def help_(interaction: Interaction) -> None:
+    await answer(interaction, reference.help_)
+
+
+@with_options(
+    topic=("An action, condition, weapon, format or option", completions.topic), ruleset="Only this ruleset"
+)
+@app_commands.command(description="Look up a rule")
+async def rules(interaction: Interaction, topic: Text, ruleset: str | None = None) -> None:
+    await answer(interaction, lambda desk, actor: reference.rules(topic, ruleset))
+
+
+@with_options(
+    dice="Such as 1d20+5 or 2d6+1d4+3", reason="What it is for", private="True to show it only to you"
+)
+@app_commands.command(description="Roll dice")
+async def roll(interaction: Interaction, dice: Text, reason: Text = "", private: bool = False) -> None:
+    await answer(interaction, lambda desk, actor: reference.roll(desk, dice, reason, private))
+
+
+@app_commands.command(name="privacy", description="See what is stored about you, and delete it")
+async def privacy_(interaction: Interaction) -> None:
+    await answer(interaction, privacy.notice)

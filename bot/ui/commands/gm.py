@@ -1,0 +1,236 @@
+"""/gm. The group is visible to all, since Discord can hide a command by permission but not by role."""
+
+from typing import Literal
+
+import discord
+from discord.app_commands import Range
+
+from bot.service import consent, forms, gm, house_rules, musters
+from bot.service.actors import Actor
+from bot.service.desk import Desk
+from bot.service.intents import Corner, Enlist, Start
+from bot.service.messages import Reply
+from bot.ui import completions
+from bot.ui.answers import Interaction, answer, member_of
+from bot.ui.commands.shared import DuelNumber, Text, server_group, with_options
+
+group = server_group("gm", "Run and overrule duels")
+
+_FIGHTER = ("Which fighter", completions.gm_fighter)
+_HIDDEN = "Whether NPCs' stats are hidden from the players. By default they are"
+
+
+def _corner(member: discord.Member | None, fighter: str | None, hp: int | None) -> Corner:
+    return Corner(member=member_of(member) if member else None, fighter=fighter, hp=hp)
+
+
+@with_options(
+    first="Who plays the first fighter. Leave it out to run an NPC yourself",
+    second="Who plays the second fighter. Leave it out to run an NPC yourself",
+    first_fighter=("The first fighter's character or NPC", completions.entrant_of("first")),
+    second_fighter=("The second fighter's character or NPC", completions.entrant_of("second")),
+    first_hp="Start the first fighter wounded, at this HP",
+    second_hp="Start the second fighter wounded, at this HP",
+    hidden=_HIDDEN,
+)
+@group.command(description="Start a duel between any two fighters")
+async def start(
+    interaction: Interaction,
+    ruleset: str,
+    first: discord.Member | None = None,
+    second: discord.Member | None = None,
+    first_fighter: Text | None = None,
+    second_fighter: Text | None = None,
+    format: Text | None = None,
+    options: Text = "",
+    first_hp: int | None = None,
+    second_hp: int | None = None,
+    hidden: bool = True,
+) -> None:
+    corners = _corner(first, first_fighter, first_hp), _corner(second, second_fighter, second_hp)
+    intent = Start(ruleset=ruleset, format=format, options=options, corners=corners, hidden=hidden)
+    await answer(interaction, lambda desk, actor: forms.perform(desk, actor, intent))
+
+
+@with_options()
+@group.command(description="Gather a fight that players join, for parties")
+async def party(
+    interaction: Interaction, ruleset: str, format: Text | None = None, options: Text = ""
+) -> None:
+    await answer(interaction, lambda desk, actor: musters.gather(desk, actor, ruleset, format, options))
+
+
+@with_options(
+    side="Which side they are on",
+    member="Who plays them. Leave it out to run an NPC yourself",
+    fighter=("The character or NPC", completions.recruit),
+    hp="Start wounded, at this HP",
+    hidden=_HIDDEN,
+)
+@group.command(description="Add a fighter to a fight that is gathering")
+async def add(
+    interaction: Interaction,
+    side: Literal[1, 2],
+    fighter: Text | None = None,
+    member: discord.Member | None = None,
+    hp: int | None = None,
+    hidden: bool = True,
+    duel: DuelNumber | None = None,
+) -> None:
+    async def work(desk: Desk, actor: Actor) -> Reply:
+        duel_id, corner = await musters.muster_meant(desk, actor, duel), _corner(member, fighter, hp)
+        intent = Enlist(
+            duel_id=duel_id, side="a" if side == 1 else "b", corner=corner, hidden=hidden, by_gm=True
+        )
+        return await forms.perform(desk, actor, intent)
+
+    await answer(interaction, work)
+
+
+@with_options(
+    field=("What to change", completions.field),
+    value=("Its new value", completions.value),
+    fighter=("Whose. Leave it out for the duel as a whole", completions.gm_fighter),
+)
+@group.command(name="set", description="Change a fighter's number, or the situation")
+async def set_value(
+    interaction: Interaction,
+    field: Text,
+    value: Text,
+    fighter: Text | None = None,
+    duel: DuelNumber | None = None,
+) -> None:
+    await answer(interaction, lambda desk, actor: gm.set_value(desk, actor, duel, fighter, field, value))
+
+
+@with_options(fighter=_FIGHTER, amount="How much. A negative amount heals")
+@group.command(description="Damage or heal a fighter")
+async def damage(
+    interaction: Interaction, fighter: Text, amount: int, duel: DuelNumber | None = None
+) -> None:
+    await answer(
+        interaction, lambda desk, actor: gm.on_fighter(desk, actor, duel, "damage", fighter, str(amount))
+    )
+
+
+@with_options(
+    fighter=_FIGHTER, condition=("Which condition", completions.condition), remove="True to clear it"
+)
+@group.command(description="Apply or clear a condition")
+async def condition(
+    interaction: Interaction,
+    fighter: Text,
+    condition: Text,
+    remove: bool = False,
+    duel: DuelNumber | None = None,
+) -> None:
+    words = f"{condition} {'off' if remove else 'on'}"
+    await answer(
+        interaction, lambda desk, actor: gm.on_fighter(desk, actor, duel, "condition", fighter, words)
+    )
+
+
+@with_options(
+    fighter=_FIGHTER, edge=("advantage, disadvantage, a modifier such as +2, or none", completions.edge)
+)
+@group.command(description="Give advantage or a modifier on a fighter's next d20")
+async def edge(interaction: Interaction, fighter: Text, edge: Text, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: gm.on_fighter(desk, actor, duel, "edge", fighter, edge))
+
+
+@with_options(
+    fighter=_FIGHTER,
+    choice=("What they do. Leave it out to choose at random", completions.choice),
+    words="The line that goes with the choice, if it takes one",
+)
+@group.command(description="Choose for an absent player")
+async def act(
+    interaction: Interaction,
+    fighter: Text,
+    choice: Text | None = None,
+    words: Text = "",
+    duel: DuelNumber | None = None,
+) -> None:
+    await answer(interaction, lambda desk, actor: gm.act(desk, actor, duel, fighter, choice, words))
+
+
+@with_options()
+@group.command(description="Take back the last move, even a killing blow")
+async def undo(interaction: Interaction, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: consent.ask_to_undo(desk, actor, duel, as_gm=True))
+
+
+@with_options()
+@group.command(description="Pause a duel")
+async def pause(interaction: Interaction, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: gm.on_duel(desk, actor, duel, "pause"))
+
+
+@with_options()
+@group.command(description="Resume a paused duel")
+async def resume(interaction: Interaction, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: gm.on_duel(desk, actor, duel, "resume"))
+
+
+@with_options(winner=("Who wins. Leave it out for a draw", completions.gm_fighter))
+@group.command(description="End a duel")
+async def end(interaction: Interaction, winner: Text | None = None, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: gm.end(desk, actor, duel, winner))
+
+
+@with_options()
+@group.command(description="See a duel's hidden stats, in private")
+async def view(interaction: Interaction, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: gm.view(desk, actor, duel))
+
+
+@with_options(
+    fighter=("Which NPC", completions.gm_fighter), level="How well it plays, or off to take it back"
+)
+@group.command(description="Hand an NPC to the autopilot, or take it back")
+async def autopilot(
+    interaction: Interaction,
+    fighter: Text,
+    level: Literal["best", "random", "off"] = "best",
+    duel: DuelNumber | None = None,
+) -> None:
+    await answer(interaction, lambda desk, actor: gm.autopilot(desk, actor, duel, fighter, level))
+
+
+@with_options(on="False to leave the duel to its defaults again")
+@group.command(description="Be asked whatever the rules leave to a GM in this duel")
+async def referee(interaction: Interaction, on: bool = True, duel: DuelNumber | None = None) -> None:
+    await answer(interaction, lambda desk, actor: gm.referee(desk, actor, duel, on))
+
+
+@with_options(
+    add_role="Make this a GM role. Once there is one, role names no longer count",
+    remove_role="Stop this being a GM role",
+    ruleset="The ruleset whose house rules to set",
+    options=("Its default options: name=value, name=value. Use none to clear them", completions.options),
+    reminder_hours="Remind whoever is awaited after this many hours. 0 for never",
+    clock_hours="Pause a duel after this many hours without a move. 0 for never",
+)
+@group.command(description="See or change this server's settings")
+async def settings(
+    interaction: Interaction,
+    add_role: discord.Role | None = None,
+    remove_role: discord.Role | None = None,
+    ruleset: str | None = None,
+    options: Text | None = None,
+    reminder_hours: Range[int, 0, 2_160] | None = None,
+    clock_hours: Range[int, 0, 2_160] | None = None,
+) -> None:
+    await answer(
+        interaction,
+        lambda desk, actor: house_rules.change_settings(
+            desk,
+            actor,
+            add_role=add_role.id if add_role else None,
+            remove_role=remove_role.id if remove_role else None,
+            ruleset_id=ruleset,
+            house_rules=options,
+            reminder_hours=reminder_hours,
+            clock_hours=clock_hours,
+        ),
+    )

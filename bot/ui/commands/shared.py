@@ -1,0 +1,51 @@
+"""Options that many commands have, declared once."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from discord import app_commands
+
+from bot.ui import completions
+
+C = TypeVar("C", bound=app_commands.Command[Any, ..., Any])
+
+DuelNumber = app_commands.Range[int, 1, 1_000_000_000]
+Text = app_commands.Range[str, 1, 1_000]
+
+_DESCRIPTIONS = {
+    "duel": "The duel's number, if there is more than one here",
+    "ruleset": "The rules to fight by",
+    "format": "The kind of duel, where the ruleset has several",
+    "options": "House rules and terms: name=value, name=value",
+}
+_COMPLETIONS: dict[str, Any] = {
+    "duel": completions.duel,
+    "format": completions.formats,
+    "options": completions.options,
+}
+
+
+def server_group(name: str, description: str) -> app_commands.Group:
+    return app_commands.Group(
+        name=name,
+        description=description,
+        allowed_contexts=app_commands.AppCommandContext(guild=True),
+        allowed_installs=app_commands.AppInstallationType(guild=True),
+    )
+
+
+def with_options(**own: str | tuple[str, Any]) -> Callable[[C], C]:
+    """Describes a command's options: each is a description, or that and an autocomplete callback."""
+
+    def decorate(command: C) -> C:
+        for name in (parameter.name for parameter in command.parameters):
+            given = own.get(name) or (_DESCRIPTIONS[name], _COMPLETIONS.get(name))
+            description, completion = (given, None) if isinstance(given, str) else given
+            app_commands.describe(**{name: description})(command)
+            if completion:
+                command.autocomplete(name)(completion)
+            if name == "ruleset":
+                app_commands.choices(ruleset=completions.RULESETS)(command)
+        return command
+
+    return decorate

@@ -1,0 +1,78 @@
+"""Autocomplete callbacks. Each reads the options filled in so far, and asks the service."""
+
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any
+
+from discord import app_commands
+
+from bot.service import reference, suggestions
+from bot.service.actors import Actor, Member
+from bot.service.desk import Desk
+from bot.service.messages import Choice
+from bot.ui.answers import Interaction, suggest
+from engine.rulesets import all_rulesets
+
+Source = Callable[[Desk, Actor, Any], Awaitable[Iterable[Choice]] | Iterable[Choice]]
+Callback = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[Any]]]]
+
+RULESETS = [app_commands.Choice(name=ruleset.name, value=ruleset.id) for ruleset in all_rulesets()]
+
+
+class _Filled:
+    """The command's other options, None where they are still empty, and `typed` for this one."""
+
+    def __init__(self, interaction: Interaction, typed: str) -> None:
+        self._options, self.typed = interaction.namespace, typed
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._options, name)
+
+    @property
+    def rules(self) -> str:
+        return str(self._options.ruleset or "")
+
+    def owner(self, option: str, actor: Actor) -> Member | None:
+        user = getattr(self._options, option)
+        return None if user is None else actor.member if user.id == actor.id else Member(user.id, "")
+
+
+def _from(source: Source, *, narrow: bool = True) -> Callback:
+    async def callback(interaction: Interaction, typed: str) -> list[app_commands.Choice[Any]]:
+        async def find(desk: Desk, actor: Actor) -> Iterable[Choice]:
+            found = source(desk, actor, _Filled(interaction, str(typed)))
+            choices = await found if isinstance(found, Awaitable) else found
+            return suggestions.narrowed(choices, str(typed)) if narrow else choices
+
+        return await suggest(interaction, find)
+
+    return callback
+
+
+async def duel(interaction: Interaction, typed: str) -> list[app_commands.Choice[int]]:
+    found = await _from(lambda desk, actor, _: suggestions.duel_numbers(desk, actor))(interaction, typed)
+    return [app_commands.Choice(name=choice.name, value=int(choice.value)) for choice in found]
+
+
+def entrant_of(option: str) -> Callback:
+    return _from(
+        lambda desk, actor, f: suggestions.entrants(desk, actor, f.rules, f.format, f.owner(option, actor))
+    )
+
+
+formats = _from(lambda desk, actor, f: suggestions.formats(f.rules))
+options = _from(lambda desk, actor, f: suggestions.options_line(desk, actor, f.rules, f.typed), narrow=False)
+own_entrant = _from(lambda desk, actor, f: suggestions.entrants(desk, actor, f.rules, f.format, actor.member))
+recruit = _from(lambda desk, actor, f: suggestions.recruits(desk, actor, f.duel, f.owner("member", actor)))
+partner = _from(lambda desk, actor, f: suggestions.partners(desk, actor, f.rules, f.format))
+fighter = _from(lambda desk, actor, f: suggestions.fighters(desk, actor, f.duel, as_gm=False))
+gm_fighter = _from(lambda desk, actor, f: suggestions.fighters(desk, actor, f.duel, as_gm=True))
+role = _from(lambda desk, actor, f: suggestions.roles(desk, actor, f.duel))
+field = _from(lambda desk, actor, f: suggestions.fields(desk, actor, f.duel, f.fighter))
+value = _from(lambda desk, actor, f: suggestions.values(desk, actor, f.duel, f.fighter, f.field or ""))
+condition = _from(lambda desk, actor, f: suggestions.conditions(desk, actor, f.duel))
+choice = _from(lambda desk, actor, f: suggestions.choices_for(desk, actor, f.duel, f.fighter or ""))
+edge = _from(lambda *_: suggestions.words(("advantage", "disadvantage", "+2", "-2", "+5", "-5", "none")))
+character = _from(lambda desk, actor, f: suggestions.saved_characters(desk, actor))
+weapon = _from(lambda desk, actor, f: suggestions.weapons(desk, actor, f.name))
+sheet_line = _from(lambda desk, actor, f: suggestions.sheet_line(f.ruleset, f.typed), narrow=False)
+topic = _from(lambda desk, actor, f: reference.matching_topics(f.typed, f.ruleset), narrow=False)

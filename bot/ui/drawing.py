@@ -1,0 +1,40 @@
+"""A card as the arguments of a Discord message."""
+
+import asyncio
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any
+
+import discord
+
+from bot.service.messages import Card
+from bot.ui.chart import CHART_FILE, draw
+from bot.ui.components import view_of
+from bot.ui.embeds import embed_of
+from bot.ui.markup import clip, escape
+
+
+async def message_of(
+    card: Card, now: float, *, editing: bool = False, files: Mapping[str, bytes] | None = None
+) -> dict[str, Any]:
+    content = clip(escape(card.lead), 1_900)
+    if card.countdown:
+        what, seconds = card.countdown
+        content += f"\n-# {what} <t:{round(card.due_at or now + seconds)}:R>"
+    attached = dict(files or {})
+    if card.chart:
+        attached[CHART_FILE] = await asyncio.to_thread(draw, card.chart)
+    embed = embed_of(card)
+    message: dict[str, Any] = {
+        "content": content.strip() or None,
+        "embeds": [embed] if embed else [],
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False, roles=False, users=[discord.Object(user) for user in card.pings]
+        ),
+    }
+    if card.controls or card.link or editing:
+        message["view"] = view_of(card) if card.controls or card.link else None
+    if attached or editing:
+        uploads = [discord.File(BytesIO(data), name) for name, data in attached.items()]
+        message["attachments" if editing else "files"] = uploads
+    return message

@@ -1,0 +1,86 @@
+"""Runs the client against Discord, and checks a token without running it."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+
+import discord
+
+from bot.config import Settings
+from bot.service.context import World
+from bot.storage.database import StorageFailed
+from bot.ui.chat import NETWORK_ERRORS
+from bot.ui.client import PERMISSIONS, DuelkeeperClient, invite_link
+from engine.errors import Refused
+from engine.typed import listed
+
+log = logging.getLogger(__name__)
+
+_BAD_TOKEN = (
+    "Discord refused the bot token. Reset it on the Bot page of the Developer Portal, and use the new one."
+)
+_AUTHENTICATION_FAILED = 4004
+
+
+@contextmanager
+def _in_plain_words() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise Refused(_BAD_TOKEN) from None
+    except discord.ConnectionClosed as error:
+        closed = f"Discord closed the connection with code {error.code}."
+        raise Refused(_BAD_TOKEN if error.code == _AUTHENTICATION_FAILED else closed) from None
+    except discord.HTTPException as error:
+        raise Refused(
+            f"Discord answered with HTTP {error.status} (error {error.code}). Try again later."
+        ) from None
+    except (discord.GatewayNotFound, *NETWORK_ERRORS) as error:
+        raise Refused(f"Discord cannot be reached ({type(error).__name__}). Check the network.") from None
+    except StorageFailed as problem:
+        raise Refused(f"The database cannot be written: {problem}.") from None
+
+
+async def serve(settings: Settings) -> None:
+    """Until SIGTERM or Ctrl-C. Answers and cards that are on their way get a moment to arrive."""
+    token, stop = settings.token(), asyncio.Event()
+    if sys.platform != "win32":
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    with _in_plain_words():
+        async with DuelkeeperClient(settings, World()) as client:
+            running, stopping = asyncio.create_task(client.start(token)), asyncio.create_task(stop.wait())
+            try:
+                await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                await client.stop_service()
+                stopping.cancel()
+            if running.done():
+                running.result()
+            running.cancel()
+    log.info("Stopped")
+
+
+async def inspect_token(token: str) -> AsyncIterator[tuple[bool, str]]:
+    """Findings about the token and the bot's permissions, each with whether it is fine."""
+    with _in_plain_words():
+        async with discord.Client(intents=discord.Intents.none()) as client:
+            await client.login(token)
+            link = invite_link(client.application_id or 0)
+            yield True, f"The token belongs to {client.user}."
+            servers = await client.http.get_guilds(200, with_counts=False)
+    if not servers:
+        yield False, f"The bot is in no server. Invite it: {link}"
+    for server in servers:
+        held = discord.Permissions(int(server.get("permissions", 0)))
+        lacking = [name for name, needed in PERMISSIONS if needed and not getattr(held, name)]
+        if lacking and not held.administrator:
+            names = listed(
+                name.replace("read_messages", "view_channel").replace("_", " ").title() for name in lacking
+            )
+            yield False, f"In {server['name']!r} the bot lacks {names}. Invite it again: {link}"
+        else:
+            yield True, f"In {server['name']!r} the bot has the permissions that it needs."

@@ -1,0 +1,34 @@
+"""Plain text into Discord's Markdown, and into Discord's lengths."""
+
+import re
+
+from bot.service.messages import LINK_END, LINK_START
+
+# Character by character: discord.py's own helper lets links, mentions and list markers through.
+_MARKUP = re.compile(
+    r"[\\*_~`|\[<>#]|:(?=[^\s\x01])|^ *[-+]|(?<=^\d)\.|(?<=^\d\d)\.|(?<=^\d\d\d)\.", re.MULTILINE
+)
+_LINK = re.compile(f"{LINK_START}((?:@&?|\\\\?#)[0-9]+){LINK_END}")
+_EVERYONE = re.compile("@(?=everyone|here)")
+
+
+def escape(text: str) -> str:
+    """Shows as typed and pings nobody. Only the service's own mentions become links."""
+    text = _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+    if "@" in text:
+        text = _EVERYONE.sub("@\u200b", text)
+    if LINK_START in text:
+        text = _LINK.sub(lambda found: "<" + found[1].lstrip("\\") + ">", text)
+    return text
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, which is the most that Discord could be counting."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clip(text: str, most: int) -> str:
+    if length(text) <= most:
+        return text
+    kept = text.encode("utf-16-le", "replace")[: 2 * (most - 1)].decode("utf-16-le", "ignore")
+    return kept.rstrip("\\") + "…"
