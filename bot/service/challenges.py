@@ -97,7 +97,7 @@ async def offer_fighters(desk: Desk, actor: Actor, press: Press) -> Reply:
 async def decline(desk: Desk, actor: Actor, press: Press) -> Reply:
     async with visit(desk, press.number(0), actor) as at:
         _require_challenged(at.match, actor)
-        close(at.match, f"{mention(actor.id)} declined.")
+        close(at.match, "The challenge was declined.")
         return await publish_click(at, actor, press)
 
 

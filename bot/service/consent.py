@@ -57,13 +57,14 @@ async def ask(
 
 
 def _card(at: Visit, request: Request, *, ping: bool = False, result: str = "") -> Card:
-    card = Card(lines=[Line(f"{mention(request.asker)} asks: {request.about}")], footer=footer(at.match))
+    card = Card(lines=[Line(request.about)], footer=footer(at.match))
+    card.lead = f"A request from {mention(request.asker)}."
     if result:
         card.tone = "past"
         card.lines.append(Line(result, tone="strong"))
         return card
     card.tone, card.pings = "challenge", request.needs if ping else []
-    card.lead = f"{listed(map(mention, request.needs))} Do you agree?"
+    card.lead += f" {listed(map(mention, request.needs))}, do you agree?"
     duel_id = at.match.row.id
     card.controls = [
         [
@@ -147,7 +148,7 @@ async def _ask_to_undo(at: Visit, actor: Actor) -> Show:
     others = match.duelist_users()
     if others == [actor.id] and match.record.referee:
         others = [match.record.referee]
-    return await ask(at, actor, "undo", "undo the last move.", [] if rules else others)
+    return await ask(at, actor, "undo", "Undo the last move.", [] if rules else others)
 
 
 async def choose_dice(desk: Desk, actor: Actor, number: int | None, own: bool, fighter: str | None) -> Reply:
@@ -171,5 +172,5 @@ async def choose_dice(desk: Desk, actor: Actor, number: int | None, own: bool, f
         others = [user for user in match.duelist_users() if user != actor.id]
         needs = [] if rules else others or list(filter(None, [match.record.referee]))
         return await ask(
-            at, actor, "own-dice", f"let {name} roll physical dice.", needs, Move(seat, "own-dice")
+            at, actor, "own-dice", f"Let {name} roll physical dice.", needs, Move(seat, "own-dice")
         )

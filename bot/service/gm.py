@@ -29,7 +29,7 @@ def _seat(match: Match, fighter: str) -> Seat:
 
 async def _rule(at: Visit, actor: Actor, verb: str, words: str = "") -> Reply:
     move, rivals = Move(GM, verb, words), at.match.rivals_of(actor.id)
-    about = f"allow this ruling. {rulings.preview(at.match, move, at.desk.world)}" if rivals else ""
+    about = rulings.preview(at.match, move, at.desk.world) if rivals else ""
     return await ask(at, actor, "move", about, rivals, move)
 
 

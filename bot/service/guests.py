@@ -74,7 +74,7 @@ async def _admit(at: Visit, actor: Actor, guest: Member, role_id: str, backed: S
     if match.state:
         move = Move(place, "join", entrant=named_apart(entrant, match.names()))
         runner.play(match.ruleset, match.duel, move, QuickDice(at.desk.world.random))
-        about = f"let {mention(guest.id)} join on {match.names()[backed]}'s side: {role.label}."
+        about = f"Let {entrant.sheet['name']} join on {match.names()[backed]}'s side: {role.label}."
         return await ask(at, actor, "guest", about, needs, move, guest.id)
     if needs or role.admitted_by == "both" or match.row.stage != "challenge":
         raise Refused("That must wait until the duel has begun.")

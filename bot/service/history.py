@@ -20,13 +20,19 @@ async def history(desk: Desk, actor: Actor, member: Member) -> Reply:
         "Latest": [
             f"Duel {each.number} · {ruleset_named(each.ruleset).name} · {each.result}" for each in latest
         ],
-        "Server standings": [
-            f"{place}. {mention(int(tally.key))} {_score(tally)}" for place, tally in enumerate(standings, 1)
-        ],
     }
     sections = [Section(title, tuple(texts)) for title, texts in rows.items() if texts]
+    places = [
+        f"{place}. {mention(int(tally.key))} {_score(tally)}" for place, tally in enumerate(standings, 1)
+    ]
+    lead = "\n".join(["Server standings", *places]) if places else ""
     return Show(
-        Card(title=one_line(member.name), sections=sections, footer="Sparring and NPCs are not counted.")
+        Card(
+            title=one_line(member.name),
+            lead=lead,
+            sections=sections,
+            footer="Sparring and NPCs are not counted.",
+        )
     )
 
 

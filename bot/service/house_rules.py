@@ -69,7 +69,7 @@ def _change_house_rules(settings: GuildSettings, ruleset_id: str | None, typed: 
 
 
 def _card(settings: GuildSettings, lead: str) -> Card:
-    roles = listed(map(role_mention, settings.gm_roles)) or f"Any role named {listed(GM_ROLE_NAMES, 'or')}"
+    roles = listed(map(role_mention, settings.gm_roles)) or f"any role named {listed(GM_ROLE_NAMES, 'or')}"
     reminder = f"after {settings.reminder_hours} h" if settings.reminder_hours else "never"
     clock = f"after {settings.clock_hours} h" if settings.clock_hours else "never"
     house_rules = tuple(
@@ -77,8 +77,11 @@ def _card(settings: GuildSettings, lead: str) -> Card:
         for ruleset_id, rules in settings.house_rules.items()
     )
     sections = [
-        Section("GMs", (roles, "Anyone with Manage Server")),
         Section("When nobody moves", (f"Remind: {reminder}", f"Pause the duel: {clock}")),
         Section("House rules", house_rules or ("None",)),
     ]
-    return Card(title="Server settings", lead=lead, sections=sections)
+    return Card(
+        title="Server settings",
+        lead=f"{lead}\nGMs: {roles}, and anyone with Manage Server.",
+        sections=sections,
+    )

@@ -5,6 +5,7 @@ from bot.service.match import Match
 from bot.service.messages import Button, Card, Section, action, mention
 from engine.fields import read
 from engine.state import DUELIST
+from engine.typed import listed
 from engine.voice import Line
 
 CHALLENGE_SECONDS = 24 * 3_600
@@ -57,11 +58,13 @@ def _muster(match: Match) -> Card:
         )
         for number, side in enumerate("ab", 1)
     ]
+    players = listed(map(mention, match.duelist_users()))
     joins = [
         Button(f"Join side {number}", action("enlist", duel_id, side)) for number, side in enumerate("ab", 1)
     ]
     return Card(
         title="A fight is gathering",
+        lead=f"Playing: {players}" if players else "",
         lines=[Line("Players join with the buttons. The GM adds NPCs with /gm add, then presses Begin.")],
         sections=sides,
         controls=[
@@ -75,8 +78,7 @@ def _muster(match: Match) -> Card:
 
 
 def _entrant(match: Match, seat: str) -> str:
-    entrant, user = match.record.setup.entrants[seat], match.user_at(seat)
-    notes = [mention(user)] if user else []
+    entrant, notes = match.record.setup.entrants[seat], []
     if entrant.role != DUELIST:
         notes += [role.label for role in roles_of(match) if role.id == entrant.role]
     if entrant.hidden:

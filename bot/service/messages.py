@@ -21,10 +21,6 @@ def role_mention(role_id: int) -> str:
     return f"{LINK_START}@&{role_id}{LINK_END}"
 
 
-def channel_mention(channel_id: int) -> str:
-    return f"{LINK_START}#{channel_id}{LINK_END}"
-
-
 def action(verb: str, *arguments: object) -> str:
     """What a control does. It names things and carries no state, so it outlives a restart."""
     return ":".join(map(str, (verb, *arguments)))
@@ -73,7 +69,7 @@ class Card(BaseModel):
     title: str = ""
     tone: Tone = "info"
     lead: str = ""
-    """Above the embed, where a mention can notify. Never people's own words."""
+    """Above the embed. Mentions go only here: in an embed they notify nobody, and may show as bare ids."""
     pings: list[int] = []
     lines: list[Line] = []
     fighters: list[FighterView] = []

@@ -7,7 +7,7 @@ from bot.service import cards
 from bot.service.actors import Actor, Press
 from bot.service.invitations import CHALLENGE_SECONDS, invitation_card
 from bot.service.match import MOST_CARD_LINES, Match
-from bot.service.messages import Card, Reply, Section, Update, mention, note
+from bot.service.messages import Card, Reply, Update, mention, note
 from bot.service.parcels import Delivery
 from bot.service.recap import closing_card, whole_log
 from bot.service.record import CardState
@@ -95,7 +95,7 @@ async def _plan(
         card.lead += " (A reminder: the duel is still waiting.)"
     turn.heading = card.title
     if ruled_by:
-        card.sections.append(Section("", (f"Ruling by {mention(ruled_by)}",)))
+        card.lead = f"⚖️ A ruling by {mention(ruled_by)}.\n{card.lead}"
     match.send("card", card)
     match.record.sent_by_dm = [*match.record.sent_by_dm, *unsent][-len(match.record.players) - 1 :]
     for user in dict.fromkeys(

@@ -20,7 +20,7 @@ WELCOME = Card(
         Line("Press a ruleset to spar with the bot.", tone="strong"),
         Line("Or accept the challenge that is waiting for you, and play both sides."),
         Line(
-            "You are Bo. “Viewing as”, under the page's controls, switches to Ada or to the GM.",
+            "You are Bo. “Viewing as”, at the top, switches to Ada or to the GM.",
             "Type /help for the commands. There are no DMs here, so use Pick privately.",
         ),
     ],

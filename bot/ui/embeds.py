@@ -28,8 +28,8 @@ STORY_RESERVE = 1_200
 BAR_CELLS = 10
 BLANK = "\u200b"
 
-_TONES = {"plain": "{}", "strong": "**{}**", "quiet": "-# {}", "speech": "> {}"}
-_CUT = "-# Earlier lines are in /duel log."
+_TONES = {"plain": "{}", "strong": "**{}**", "quiet": "*{}*", "speech": "💬 *{}*"}
+_CUT = "*Earlier lines are in /duel log.*"
 
 
 def embed_of(card: Card) -> discord.Embed | None:
@@ -89,7 +89,7 @@ def _story(lines: Sequence[Line], room: int) -> str:
     """Old lines lose their working first, and then go altogether. The latest always stays."""
     texts = [_TONES[line.tone].format(escape(line.text)) for line in lines]
     blocks = [
-        "\n".join((text, *(f"-# {escape(row)}" for row in line.detail.splitlines() if row)))
+        "\n".join((text, *(f"> {escape(row)}" for row in line.detail.splitlines() if row)))
         for text, line in zip(texts, lines, strict=True)
     ]
     for index in range(len(blocks)):

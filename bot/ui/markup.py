@@ -8,7 +8,7 @@ from bot.service.messages import LINK_END, LINK_START
 _MARKUP = re.compile(
     r"[\\*_~`|\[<>#]|:(?=[^\s\x01])|^ *[-+]|(?<=^\d)\.|(?<=^\d\d)\.|(?<=^\d\d\d)\.", re.MULTILINE
 )
-_LINK = re.compile(f"{LINK_START}((?:@&?|\\\\?#)[0-9]+){LINK_END}")
+_LINK = re.compile(f"{LINK_START}(@&?[0-9]+){LINK_END}")
 _EVERYONE = re.compile("@(?=everyone|here)")
 
 
@@ -18,7 +18,7 @@ def escape(text: str) -> str:
     if "@" in text:
         text = _EVERYONE.sub("@\u200b", text)
     if LINK_START in text:
-        text = _LINK.sub(lambda found: "<" + found[1].lstrip("\\") + ">", text)
+        text = _LINK.sub(r"<\1>", text)
     return text
 
 

@@ -1,0 +1,186 @@
+"""A simulated server with the real bot in it, and the few things that people do there."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from itertools import count
+from random import Random
+
+import simcord
+from simcord.results import ResponseMessage
+
+from bot.config import Settings
+from bot.service.context import World
+from bot.ui.client import DuelkeeperClient
+
+
+def controls(message):
+    return [control for row in message.components for control in row["components"]]
+
+
+def labels(message):
+    return [each["label"] for each in controls(message) if "label" in each and not each.get("disabled")]
+
+
+def moves_on(message):
+    """The buttons that play a move, short of giving up or opening a form."""
+    return [
+        control
+        for control in controls(message)
+        if control.get("custom_id", "").startswith("pick:")
+        and not control.get("disabled")
+        and control["style"] != 4
+        and not control["label"].endswith("…")
+    ]
+
+
+def raw(message):
+    """Everything in a message, as Discord was given it."""
+    embeds = [embed if isinstance(embed, dict) else embed.to_dict() for embed in message.embeds]
+    parts = [message.content or ""]
+    for embed in embeds:
+        parts += [embed.get("title", ""), embed.get("description", "")]
+        parts += [f"{field['name']}\n{field['value']}" for field in embed.get("fields", [])]
+        parts.append(embed.get("footer", {}).get("text", ""))
+    for control in controls(message):
+        parts.append(control.get("label", ""))
+        parts += [f"{option['label']} {option.get('description', '')}" for option in control.get("options", [])]
+    return "\n".join(filter(None, parts))
+
+
+def text(message):
+    """A message, or the private answer to an interaction, as it reads."""
+    if isinstance(message, simcord.InteractionResult):
+        message = message.followups[-1] if message.followups else message.response
+    return re.sub(r"\\(.)", r"\1", raw(message)).replace("\u200b", "")
+
+
+def form_fields(result):
+    return {label["component"]["custom_id"]: label["component"] for label in result.modal["components"]}
+
+
+class Club:
+    def __init__(self, folder, **settings):
+        self.database = folder / "duelkeeper.db"
+        self.settings = settings
+        self._seeds = count()
+
+    def _client(self):
+        world = World(
+            now=lambda: self.env.now().timestamp(),
+            new_seed=lambda: Random(next(self._seeds)).randbytes(32),
+            random=Random(1),
+            idle=lambda wait: self.env.external_wait(wait, reason="idle"),
+        )
+        return DuelkeeperClient(Settings(database=self.database, shards=1, **self.settings), world)
+
+    async def open(self):
+        self.client = self._client()
+        self.env = simcord.Env(self.client, settle_timeout=30)
+        await self.env.start()
+        self.guild = self.env.create_guild()
+        self.channel = self.guild.create_text_channel("duels")
+        self.gm_role = self.guild.create_role("GM")
+        self.ada, self.bo, self.cy = map(self.member, ("Ada", "Bo", "Cy"))
+        self.gm = self.member("Gwen", roles=[self.gm_role])
+        await self.env.settle(idle=0.002)
+
+    async def close(self):
+        await self.env.shutdown()
+        await self.client.stop_service(patience=0)
+        self.env.raise_errors()
+
+    async def restart(self, while_down=lambda: None):
+        await self.client.stop_service(patience=0)
+        while_down()
+        self.client = self._client()
+        await self.env.restart_bot(self.client)
+
+    def member(self, name, **details):
+        return self.guild.add_member(self.env.create_user(name), **details)
+
+    def thread_in(self, parent):
+        self.env.backend.create_thread(parent.id, "a thread", self.ada.id)
+        return parent.threads[-1]
+
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.database, isolation_level=None)) as database:
+            return database.execute(statement, values).fetchall()
+
+    def state(self, number=1):
+        return json.loads(self.sql("SELECT state FROM duels WHERE number = ?", number)[0][0])
+
+    # Reading
+
+    def messages(self, channel=None):
+        stored = self.env.backend.messages[(channel or self.channel).id].values()
+        return [ResponseMessage(self.env, message) for message in stored if not message.is_ephemeral]
+
+    def card(self, channel=None):
+        return self.messages(channel)[-1]
+
+    def dms(self, member):
+        return self.messages(member.user.dm_channel)
+
+    def pinged(self, message):
+        stored = self.env.backend.get_message(message.channel_id, message.id)
+        assert not stored.mention_everyone and not stored.ping_role_ids
+        return set(stored.ping_user_ids)
+
+    async def files(self, result):
+        message = result.followups[-1] if result.followups else result.response
+        return {file.filename: await file.read() for file in message.attachments}
+
+    # Doing
+
+    async def slash(self, member, command, /, **options):
+        return await member.slash(self.channel, command, **options)
+
+    async def suggest(self, member, command, option, typed="", /, **filled):
+        return [choice["value"] for choice in await member.autocomplete(self.channel, command, option, typed, **filled)]
+
+    async def press(self, member, label):
+        return await member.click(self.card(), label=label)
+
+    async def duel(self, ruleset, **options):
+        await self.slash(self.ada, "duel challenge", ruleset=ruleset, opponent=self.bo, **options)
+        await self.press(self.bo, "Accept")
+
+    async def pick(self, member, label):
+        return await member.user.click(self.dms(member)[-1], label=label)
+
+    async def pick_privately(self, member, label):
+        panel = await self.press(member, "Pick privately")
+        return await member.click(panel.response, label=label)
+
+    def awaited(self):
+        everyone = (self.ada, self.bo, self.cy, self.gm)
+        line = self.card().content.split("\n")[-2 if "<t:" in self.card().content else -1]
+        return [member for member in everyone if member.mention in line]
+
+    def is_over(self):
+        return "Rematch" in labels(self.card())
+
+    async def step(self, random):
+        """One move by someone whom the card is waiting for. It leans towards attacking, so that duels end."""
+        member, message = self.awaited()[0], self.card()
+        if "Pick privately" in labels(message) and "Your move" not in message.content:
+            message = (await self.press(member, "Pick privately")).response
+        moves = [move for move in moves_on(message) if "✓" not in move["label"]]
+        if not moves:
+            menu = next(control for control in controls(message) if "options" in control)
+            return await member.select(message, [menu["options"][0]["value"]], custom_id=menu["custom_id"])
+        keen = [move for move in moves if re.search("Attack|Strike|Shoot", move["label"])]
+        chosen = random.choice(keen if keen and random.random() < 0.7 else moves)
+        result = await member.click(message, custom_id=chosen["custom_id"])
+        if result.modal:
+            await member.submit_modal(result, {"words": "a clever spell"})
+
+    async def play_out(self, seed=0):
+        random = Random(seed)
+        for _ in range(400):
+            if self.is_over():
+                return self.card()
+            await self.step(random)
+        raise AssertionError(f"the duel did not end:\n{text(self.card())}")
