@@ -1,10 +1,18 @@
 """Events that can happen under any ruleset, and their text."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from engine.state import Seat
 from engine.table import Event
 from engine.voice import Line, Voice
+
+Ruling = Literal["allow", "refuse", "unrefereed"]
+_RULINGS = {
+    "allow": "The GM allows {name}'s attempt, which takes the turn.",
+    "refuse": "The GM refuses the attempt, so {name} chooses again.",
+    "unrefereed": "That takes {name}'s turn, and has no effect unless a GM applies one.",
+}
 
 
 class CommonEvent(Event):
@@ -25,6 +33,14 @@ class Declared(CommonEvent):
 
     seat: Seat
     action: str
+
+
+@dataclass(slots=True)
+class RuledOn(CommonEvent):
+    """What became of a declared action."""
+
+    seat: Seat
+    ruling: Ruling
 
 
 @dataclass(slots=True)
@@ -65,6 +81,8 @@ def tell(event: CommonEvent, voice: Voice) -> Line:
             return Line(f"{voice.name(seat)}: “{words}”", tone="speech")
         case Declared(seat, action):
             return Line(f"{voice.name(seat)} tries something else: “{action}”")
+        case RuledOn(seat, ruling):
+            return Line(_RULINGS[ruling].format(name=voice.name(seat)), tone="quiet")
         case Yielded(seat):
             return Line(f"{voice.name(seat)} yields.", tone="strong")
         case Joined(seat, role, backing):

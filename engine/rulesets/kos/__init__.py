@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from engine import other_actions
 from engine.errors import Refused
-from engine.events import Declared
 from engine.protocol import Prompt, Role, Ruleset, Stock, Topic
 from engine.rulesets.kos import bystanders, challenge, policy, prompts, reference, text, turns
+from engine.rulesets.kos.events import Cheered
 from engine.rulesets.kos.model import BYSTANDER, KosDuel, KosFighter, KosOptions, KosSheet
 from engine.state import DUELIST, Seat
 from engine.stock import load_stock
@@ -40,7 +41,9 @@ class Kos(Ruleset[KosDuel, KosFighter]):
 
     def roles(self, options: KosOptions) -> Sequence[Role]:
         about = "Once a round, can try to break the duel up or shoot into it"
-        return [Role(BYSTANDER, "Bystander", about, "both", needs=("hp", "attack", "damage", "arms"))]
+        return [
+            Role(BYSTANDER, "Bystander", about, "both", needs=("hp", "attack", "damage"), wants=("arms",))
+        ]
 
     def vet(self, duel: KosDuel) -> None:
         super().vet(duel)
@@ -65,10 +68,9 @@ class Kos(Ruleset[KosDuel, KosFighter]):
                 case "flee":
                     turns.flee(duel, duel.fighters[seat], table)
                 case "other":
-                    table.emit(Declared(seat, text))
-                    duel.awaiting_ruling = True
+                    other_actions.declare(duel, text, table)
                 case "allow" | "refuse":
-                    turns.rule_on_attempt(duel, step, table)
+                    other_actions.rule(duel, step, table)
                 case "break-up":
                     bystanders.break_up(duel, duel.fighters[seat], table)
                 case "shoot":
@@ -76,10 +78,11 @@ class Kos(Ruleset[KosDuel, KosFighter]):
 
     def settle(self, duel: KosDuel, table: Table) -> None:
         super().settle(duel, table)
-        if duel.outcome:
-            turns.cheer(duel, table)
-        elif duel.awaiting_ruling and not duel.refereed:
-            turns.rule_on_attempt(duel, "unrefereed", table)
+        other_actions.settle(duel, table)
+
+    def ended(self, duel: KosDuel, table: Table) -> None:
+        if duel.crowd and duel.outcome and duel.outcome.winners:
+            table.emit(Cheered(duel.outcome.winners[0]))
 
     def tell(self, event: Event, voice: Voice) -> Iterable[Line]:
         return text.tell(event, voice)

@@ -7,8 +7,9 @@ from engine.table import Table
 
 
 def may_interfere(duel: KosDuel, fighter: KosFighter) -> bool:
+    """Not while the GM rules on an attempt: that turn is spent, and a sure strike would lapse with it."""
     in_the_scene = fighter.role == BYSTANDER and fighter.standing
-    return in_the_scene and duel.begun and fighter.interfered_in_round < duel.round
+    return in_the_scene and duel.begun and not duel.attempt and fighter.interfered_in_round < duel.round
 
 
 def break_up(duel: KosDuel, bystander: KosFighter, table: Table) -> None:

@@ -8,7 +8,6 @@ from engine.rulesets.kos.model import StanceId
 from engine.state import Seat
 from engine.table import Event
 
-Ruling = Literal["allow", "refuse", "unrefereed"]
 Cause = Literal["attack", "sure strike", "stray shot", "in the way"]
 
 
@@ -82,12 +81,6 @@ class ShotIntoMelee(Event):
     seat: Seat
     face: int
     strays: bool
-
-
-@dataclass(slots=True)
-class RuledOn(Event):
-    seat: Seat
-    ruling: Ruling
 
 
 @dataclass(slots=True)

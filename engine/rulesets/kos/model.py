@@ -6,8 +6,9 @@ from pydantic import Field
 
 from engine.dice import parse_dice
 from engine.fields import Mark
+from engine.other_actions import TurnDuel
 from engine.sheets import ArmorClass, AttackBonus, Damage, Options, Sheet
-from engine.state import Duel, Fighter, Side
+from engine.state import Fighter
 
 StanceId = Literal["ferocious", "neutral", "cautious"]
 Arms = Literal["one-handed", "two-handed", "two-weapons", "weapon-and-shield", "unarmed", "missile", "spell"]
@@ -83,16 +84,14 @@ class KosFighter(Fighter[KosSheet]):
         return self.sheet.ac + STANCES[self.stance].armor_class
 
 
-class KosDuel(Duel[KosFighter, KosOptions]):
+class KosDuel(TurnDuel[KosFighter, KosOptions]):
     begun: bool = False
     """The stances have been revealed."""
-    turn: Annotated[Side, Mark.SETTABLE] = Field(default="a", description="The side that acts: a or b")
     engaged: Annotated[bool, Mark.SETTABLE] = Field(default=False, description="yes in melee, no apart")
     crowd: Annotated[bool, Mark.SETTABLE] = Field(default=False, description="yes if a crowd is watching")
     may_change_stance: bool = False
     sure_strike: bool = False
     """A bystander has spoiled the defender's parry, until the end of the challenger's next turn."""
-    awaiting_ruling: bool = False
 
     @property
     def challenger(self) -> KosFighter:
@@ -102,12 +101,13 @@ class KosDuel(Duel[KosFighter, KosOptions]):
     def defender(self) -> KosFighter:
         return self.duelist_of("b")
 
-    @property
-    def actor(self) -> KosFighter:
-        return self.duelist_of(self.turn)
-
-    def duelist_of(self, side: Side) -> KosFighter:
-        return next(fighter for fighter in self.duelists() if fighter.side == side)
-
     def strikes_surely(self, fighter: KosFighter) -> bool:
         return self.sure_strike and fighter is self.challenger
+
+    def end_turn(self) -> None:
+        if self.actor is self.challenger:
+            self.turn, self.sure_strike = self.defender.side, False
+        else:
+            self.turn = self.challenger.side
+            self.round += 1
+        self.may_change_stance = True

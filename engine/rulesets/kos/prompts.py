@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from engine import other_actions
 from engine.protocol import Option, Prompt
 from engine.rulesets.kos.bystanders import may_interfere, why_not_shoot
 from engine.rulesets.kos.model import STANCES, KosDuel, KosFighter, StanceId
 from engine.rulesets.kos.turns import must_close, why_not_attack
-from engine.state import GM
 
 _MOVEMENT = {
     "ferocious": "Must charge into melee.",
@@ -25,21 +25,11 @@ ATTACK = Option(
 WAIT = Option("wait", "Wait", "Let the turn pass.", group="act")
 FLEE = Option("flee", "Flee", "Lose the duel. A foe in melee gets a free attack.", menu=True, style="danger")
 FLEE_CHALLENGE = Option("flee", "Flee", "Run before the duel begins. It draws no attack.", style="danger")
-OTHER = Option(
-    "other",
-    "Something else",
-    "A spell, a dirty trick or a combat move in place of your attack. A GM applies any effect.",
-    menu=True,
-    asks="What do you try?",
-)
+OTHER = other_actions.OTHER._replace(menu=True)
 BREAK_UP = Option(
     "break-up", "Break it up", "Roll to hit both duelists. Two hits end the duel, and one goes awry."
 )
 SHOOT = Option("shoot", "Shoot into the melee", "Half of all shots hit your own side's duelist.")
-RULINGS = (
-    Option("allow", "Allow and play on", "The attempt takes the turn.", style="primary"),
-    Option("refuse", "Refuse", "The duelist chooses again."),
-)
 
 
 def prompts(duel: KosDuel) -> Iterator[Prompt]:
@@ -48,8 +38,8 @@ def prompts(duel: KosDuel) -> Iterator[Prompt]:
             yield Prompt(duelist.seat, "Pick your stance.", tuple(PICKS.values()), "secret")
         question = "You can still flee unharmed, until the stances are revealed."
         yield Prompt(duel.defender.seat, question, (FLEE_CHALLENGE,), "aside")
-    elif duel.awaiting_ruling:
-        yield Prompt(GM, "Apply any effect of the attempt, then play on.", RULINGS)
+    elif duel.attempt:
+        yield other_actions.RULING
     else:
         question = "Your turn. You may change stance first." if duel.may_change_stance else "Your turn."
         yield Prompt(duel.actor.seat, question, list(_turn(duel, duel.actor)))

@@ -38,7 +38,10 @@ _ACTIONS = {
 def topics() -> Iterator[Topic]:
     yield from (Topic(name, "rule", text) for name, text in _RULES.items())
     yield from (Topic(pick.label, "stance", pick.about) for pick in PICKS.values())
-    yield from (Topic(action.label, "action", f"{action.about} {more}") for action, more in _ACTIONS.items())
+    yield from (
+        Topic(action.label.rstrip("…"), "action", f"{action.about} {more}")
+        for action, more in _ACTIONS.items()
+    )
     for arms, words in ARMS.items():
         yield Topic(arms.replace("-", " ").capitalize(), "arms", f"A fighter with {words} {_rights(arms)}.")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine import other_actions
 from engine.rulesets.kos.challenge import ARMS
 from engine.rulesets.kos.events import (
     AttackRoll,
@@ -11,7 +12,6 @@ from engine.rulesets.kos.events import (
     Fled,
     Missed,
     Revealed,
-    RuledOn,
     ShotIntoMelee,
     StanceChanged,
     SteppedIn,
@@ -43,11 +43,6 @@ _BREAK_UPS = {
     ): "{name} only spoils {defender}'s parry: {challenger}'s attack on their next turn cannot miss.",
     (False, True): "{name} holds {defender} back, and steps into {challenger}'s way.",
     (False, False): "{name} tries to part the duelists, and is ignored.",
-}
-_RULINGS = {
-    "allow": "The GM allows {name}'s attempt, which takes the turn.",
-    "refuse": "The GM refuses the attempt, so {name} chooses again.",
-    "unrefereed": "That takes {name}'s turn, and has no effect unless a GM applies one.",
 }
 
 
@@ -92,8 +87,6 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
         case ShotIntoMelee(seat, face, strays):
             aim = "a 1 strays" if strays else "a clear shot, as only a 1 strays"
             yield Line(f"{name(seat)} shoots into the melee.", f"{voice.die(seat, 2, face)}: {aim}")
-        case RuledOn(seat, ruling):
-            yield Line(_RULINGS[ruling].format(name=name(seat)), tone="quiet")
         case Cheered(winner):
             yield Line(f"The crowd roars for {name(winner)}, whose side gains a large boost to morale.")
 
@@ -116,6 +109,7 @@ def situation(duel: KosDuel) -> Iterator[str]:
         yield f"{duel.challenger.name}'s attack on their next turn cannot miss."
     if duel.crowd:
         yield "A crowd is watching: the winner's side gains morale."
+    yield from other_actions.situation(duel)
 
 
 def describe(duel: KosDuel, fighter: KosFighter, voice: Voice) -> Iterator[str]:

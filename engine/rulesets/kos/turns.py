@@ -3,17 +3,7 @@
 from typing import cast
 
 from engine.rulesets.kos.blows import hurt, strike_at
-from engine.rulesets.kos.events import (
-    Cheered,
-    Closed,
-    CrowdRolled,
-    Fled,
-    Revealed,
-    RuledOn,
-    Ruling,
-    StanceChanged,
-    Waited,
-)
+from engine.rulesets.kos.events import Closed, CrowdRolled, Fled, Revealed, StanceChanged, Waited
 from engine.rulesets.kos.model import CROWD_DIE, KosDuel, KosFighter, StanceId
 from engine.sealed import seal
 from engine.state import GM, Seat
@@ -66,12 +56,12 @@ def attack(duel: KosDuel, attacker: KosFighter, table: Table) -> None:
     else:
         strike_at(attacker, foe, table)
     if foe.standing:
-        end_turn(duel)
+        duel.end_turn()
 
 
 def wait(duel: KosDuel, fighter: KosFighter, table: Table) -> None:
     table.emit(Waited(fighter.seat, circling=fighter.stance == duel.foe_of(fighter).stance == "cautious"))
-    end_turn(duel)
+    duel.end_turn()
 
 
 def flee(duel: KosDuel, fighter: KosFighter, table: Table) -> None:
@@ -86,25 +76,3 @@ def flee(duel: KosDuel, fighter: KosFighter, table: Table) -> None:
         strike_at(foe, fighter, table)
     if fighter.standing:
         duel.end([foe], "as the foe flees")
-        cheer(duel, table)
-
-
-def cheer(duel: KosDuel, table: Table) -> None:
-    if duel.crowd and duel.outcome and duel.outcome.winners:
-        table.emit(Cheered(duel.outcome.winners[0]))
-
-
-def rule_on_attempt(duel: KosDuel, ruling: Ruling, table: Table) -> None:
-    table.emit(RuledOn(duel.actor.seat, ruling))
-    duel.awaiting_ruling = False
-    if ruling != "refuse":
-        end_turn(duel)
-
-
-def end_turn(duel: KosDuel) -> None:
-    if duel.actor is duel.challenger:
-        duel.turn, duel.sure_strike = duel.defender.side, False
-    else:
-        duel.turn = duel.challenger.side
-        duel.round += 1
-    duel.may_change_stance = True

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from engine.events import Declared
+from engine import other_actions
 from engine.protocol import Prompt, Role, Ruleset, Stock, Topic
 from engine.rulesets.ringward import etiquette, momentum, prompts, reference, text
-from engine.rulesets.ringward.events import Narrated, RuledOn, Ruling
+from engine.rulesets.ringward.events import Narrated
 from engine.rulesets.ringward.model import (
     SECOND,
     RingwardDuel,
@@ -65,12 +65,11 @@ class Ringward(Ruleset[RingwardDuel, RingwardFighter]):
                     table.emit(Narrated(seat, text))
                 momentum.exchange(duel, table)
             case ["other"]:
-                table.emit(Declared(seat, text))
-                duel.awaiting_ruling = True
+                other_actions.declare(duel, text, table)
             case ["allow"]:
-                _rule_on_attempt(duel, "allow", table)
+                other_actions.rule(duel, "allow", table)
             case ["refuse"]:
-                _rule_on_attempt(duel, "refuse", table)
+                other_actions.rule(duel, "refuse", table)
             case ["stand-in"]:
                 etiquette.stand_in(duel, duel.fighters[seat], table)
             case ["forfeit", absentee]:
@@ -80,8 +79,7 @@ class Ringward(Ruleset[RingwardDuel, RingwardFighter]):
         momentum.end_if_down(duel, table)
         if not duel.outcome:
             super().settle(duel, table)
-        if duel.awaiting_ruling and not duel.refereed:
-            _rule_on_attempt(duel, "unrefereed", table)
+        other_actions.settle(duel, table)
 
     def tell(self, event: Event, voice: Voice) -> Iterable[Line]:
         return text.tell(event, voice)
@@ -107,13 +105,6 @@ class Ringward(Ruleset[RingwardDuel, RingwardFighter]):
     def best(self, seen: None, prompt: Prompt) -> str:
         """There are no tactics: the first option is the plain attack."""
         return prompt.options[0].id
-
-
-def _rule_on_attempt(duel: RingwardDuel, ruling: Ruling, table: Table) -> None:
-    table.emit(RuledOn(duel.attacker.seat, ruling))
-    duel.awaiting_ruling = False
-    if ruling != "refuse":
-        momentum.pass_turn(duel)
 
 
 RULESET = Ringward()

@@ -8,7 +8,6 @@ from engine.state import Seat
 from engine.table import Event
 
 Result = Literal["critical failure", "failure", "middling", "success", "critical success"]
-Ruling = Literal["allow", "refuse", "unrefereed"]
 
 
 @dataclass(slots=True)
@@ -40,12 +39,6 @@ class Defended(Event):
     amount: int
     """The damage or healing that the result calls for."""
     hp_changed_by: int
-
-
-@dataclass(slots=True)
-class RuledOn(Event):
-    seat: Seat
-    ruling: Ruling
 
 
 @dataclass(slots=True)

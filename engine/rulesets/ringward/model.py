@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.fields import Mark
+from engine.other_actions import TurnDuel
 from engine.sheets import Options, Sheet
-from engine.state import Duel, Fighter, Side
+from engine.state import Fighter
 
 FULL_HP = 50
 MOMENTUM_DIE = 10
@@ -57,21 +58,16 @@ class RingwardFighter(Fighter[RingwardSheet]):
     """Their Second has taken their place."""
 
 
-class RingwardDuel(Duel[RingwardFighter, RingwardOptions]):
+class RingwardDuel(TurnDuel[RingwardFighter, RingwardOptions]):
     momentum: Momentum = Field(default=0, description="The shared counter, such as 9")
-    turn: Annotated[Side, Mark.SETTABLE] = Field(default="a", description="The side that attacks: a or b")
-    awaiting_ruling: bool = False
-
-    @property
-    def attacker(self) -> RingwardFighter:
-        return self.duelist_of(self.turn)
 
     @property
     def begun(self) -> bool:
-        return self.round > 1 or self.awaiting_ruling
+        return self.round > 1 or self.attempt is not None
 
-    def duelist_of(self, side: Side) -> RingwardFighter:
-        return next(fighter for fighter in self.duelists() if fighter.side == side)
+    def end_turn(self) -> None:
+        self.turn = self.foe_of(self.actor).side
+        self.round += 1
 
     def counter_of(self, defender: RingwardFighter) -> "RingwardDuel | RingwardFighter":
         """Whichever holds the momentum that this defender adds to."""

@@ -30,13 +30,13 @@ def roll_initiative(duel: RingwardDuel, table: Table) -> None:
 
 
 def exchange(duel: RingwardDuel, table: Table) -> None:
-    attacker = duel.attacker
+    attacker = duel.actor
     defender = duel.foe_of(attacker)
     drew_blood = _on_target(duel, attacker, table) and defend(duel, attacker, defender, table) in FAILURES
     if drew_blood and duel.options.until == "first-blood":
         duel.end([attacker], "by first blood")
     elif defender.standing:
-        pass_turn(duel)
+        duel.end_turn()
 
 
 def _on_target(duel: RingwardDuel, attacker: RingwardFighter, table: Table) -> bool:
@@ -81,11 +81,6 @@ def result_of(defence: Check, success_on: int) -> Result:
     if defence.total <= HIGHEST_FAILURE:
         return "failure"
     return "success" if defence.total >= success_on else "middling"
-
-
-def pass_turn(duel: RingwardDuel) -> None:
-    duel.turn = "b" if duel.turn == "a" else "a"
-    duel.round += 1
 
 
 def end_if_down(duel: RingwardDuel, table: Table) -> None:

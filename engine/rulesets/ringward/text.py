@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine import other_actions
 from engine.rulesets.ringward.events import (
     AttackRolled,
     Defended,
@@ -9,7 +10,6 @@ from engine.rulesets.ringward.events import (
     Forfeited,
     InitiativeRolled,
     Narrated,
-    RuledOn,
     StoodIn,
 )
 from engine.rulesets.ringward.model import (
@@ -32,11 +32,6 @@ ENDINGS = {
     "incapacitation": "To incapacitation: whoever reaches 0 HP loses.",
     "death": "To the death: whoever reaches 0 HP loses, and their life is at stake.",
 }
-_RULINGS = {
-    "allow": "The GM allows {name}'s attempt, which takes the exchange.",
-    "refuse": "The GM refuses the attempt, so {name} chooses again.",
-    "unrefereed": "That takes {name}'s exchange, and has no effect unless a GM applies one.",
-}
 
 
 def tell(event: Event, voice: Voice) -> Iterator[Line]:
@@ -58,8 +53,6 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
                 _working(event, voice),
                 "strong" if event.result in FAILURES else "plain",
             )
-        case RuledOn(seat, ruling):
-            yield Line(_RULINGS[ruling].format(name=name(seat)), tone="quiet")
         case StoodIn(second, principal):
             yield Line(f"{name(second)} stands in for {name(principal)}.", tone="strong")
         case Forfeited(seat):
@@ -121,6 +114,7 @@ def situation(duel: RingwardDuel) -> Iterator[str]:
         yield f"Weapons: {duel.options.weapons}"
     if duel.options.stakes:
         yield f"Stakes: {duel.options.stakes}"
+    yield from other_actions.situation(duel)
 
 
 def describe(duel: RingwardDuel, fighter: RingwardFighter) -> Iterator[str]:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-OTHER = "other"
+from engine import other_actions
+
+OTHER = other_actions.OTHER.id
 ROLL = "roll"
 FOILED = "foiled"
 HINT = "hint:"

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from engine import other_actions
 from engine.protocol import Option, Prompt
 from engine.rulesets.suikoden.model import SuikodenDuel
 from engine.rulesets.suikoden.picks import FOILED, HINT, OTHER, PICKS, ROLL
@@ -11,12 +12,8 @@ _BONUS_OPTIONS = (
     Option("pass", "No bonus action", "Go on to the picks."),
     Option("bonus", "Bonus action…", "Declare one, for a GM to settle.", asks="What is your bonus action?"),
 )
-_OTHER = Option(
-    OTHER,
-    "Something else…",
-    "A spell or a trick, for a GM to rule on. It leaves you open to the foe's pick.",
-    menu=True,
-    asks="What do you do?",
+_OTHER = other_actions.OTHER._replace(
+    about="A spell or a trick, for a GM to rule on. It leaves you open to the foe's pick.", menu=True
 )
 _SETTLED = Option("settled", "Carry on", "Every effect has been applied.", style="primary")
 

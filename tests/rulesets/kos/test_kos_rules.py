@@ -70,7 +70,7 @@ def test_a_refusal_names_the_rule_and_a_gm_can_waive_it(a, b, rule):
     assert objection(setup_of(a, b, waive=True)) is None
 
 
-@pytest.mark.parametrize("ending", ["a flee", "a yield", "gm damage a 99"])
+@pytest.mark.parametrize("ending", ["a flee", "a yield", "gm damage a 99", "gm end b"])
 @pytest.mark.parametrize("crowd", [True, False])
 def test_the_result_announces_morale_only_before_a_crowd(ending, crowd):
     dice = QuickDice(Random(1))
@@ -78,6 +78,15 @@ def test_the_result_announces_morale_only_before_a_crowd(ending, crowd):
     for move in ("a neutral", "b neutral", ending):
         transition = play(RULESET, transition.duel, Move.parse(move), dice)
     assert sum("Bors" in line.text and "morale" in line.text for line in lines_of(transition)) == crowd
+
+
+def test_an_attempt_stays_on_the_card_until_the_gm_has_ruled():
+    dice = QuickDice(Random(1))
+    duel = begin(RULESET, setup_of(), dice).duel
+    for move in ("gm referee on", "a neutral", "b neutral", "a other Throws sand", "gm damage b 1"):
+        duel = play(RULESET, duel, Move.parse(move), dice).duel
+    assert "Ada is trying: “Throws sand”" in view(RULESET, duel).situation
+    assert view(RULESET, play(RULESET, duel, Move("gm", "allow"), dice).duel).situation == ("Apart",)
 
 
 def test_a_change_and_an_action_in_one_click_match_the_two_apart():
