@@ -11,7 +11,7 @@ from engine.rulesets.kos.turns import must_close, why_not_attack
 _MOVEMENT = {
     "ferocious": "Must charge into melee.",
     "neutral": "Must close to melee.",
-    "cautious": "Cannot close, and only circles a Cautious foe.",
+    "cautious": "Cannot close, and only circles a Cautious foe. Missiles and spells still strike.",
 }
 PICKS = {
     stance_id: Option(

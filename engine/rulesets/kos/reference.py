@@ -15,8 +15,8 @@ _RULES = {
     "Fighting words": "Trade them on the challenge, or at any time with /duel say. They take no turn.",
     "Stances": "Both duelists pick one in secret. Once they are revealed the challenger acts, and turns "
     "alternate. You may change stance once, openly, at the start of any turn but the challenger's first.",
-    "Closing": "Duelists start apart. A Ferocious or Neutral attack closes and strikes in one turn. Missiles "
-    "and spells strike from any distance and in any stance, and do not close.",
+    "Closing": "Duelists start apart. A Ferocious or Neutral attack closes and strikes in one turn. A "
+    "Cautious duelist stays put, and can strike from there only with a missile or a spell.",
     "Crowd": f"As the duel begins, a crowd gathers on {KosOptions().crowd_chance} in {CROWD_DIE}. If one "
     "does, the winner's side gains a large boost to morale, which the GM applies.",
     "Bystander": "Someone whom a GM or both duelists let into the scene. Once a round, a bystander may try "
@@ -26,7 +26,7 @@ _RULES = {
 }
 _ACTIONS = {
     ATTACK: "Meeting AC hits. A 20 always hits, for no extra damage, and a 1 always misses.",
-    WAIT: "Until the duelists are in melee, only someone who is Cautious or shoots may wait.",
+    WAIT: "Until the duelists are in melee, only someone who is Cautious may wait.",
     FLEE: "Fleeing the challenge itself, before the stances are revealed, draws no attack.",
     OTHER: "It takes the turn, unless a refereeing GM refuses it.",
     BREAK_UP: "Hitting only the challenger makes their attack on their next turn hit with no roll. Hitting "
@@ -50,7 +50,7 @@ def _rights(arms: Arms) -> str:
     if arms in ONLY_ACCEPT:
         return "may accept a challenge, but not issue one"
     if arms in ONLY_THEIR_LIKE:
-        return f"may challenge only another {ONLY_THEIR_LIKE[arms]}, and attacks from any distance and stance"
+        return f"may challenge only another {ONLY_THEIR_LIKE[arms]}, and can always attack while Cautious"
     if arms == "unarmed":
         return "may challenge anyone, but can be challenged only by someone unarmed"
     return "may challenge anyone who is armed"

@@ -37,10 +37,7 @@ _FLIGHTS = {
 }
 _BREAK_UPS = {
     (True, True): "{name} forces the duelists apart, and nobody is hurt.",
-    (
-        True,
-        False,
-    ): "{name} only spoils {defender}'s parry: {challenger}'s attack on their next turn cannot miss.",
+    (True, False): "{name} only spoils {defender}'s parry: {challenger} cannot miss on their next turn.",
     (False, True): "{name} holds {defender} back, and steps into {challenger}'s way.",
     (False, False): "{name} tries to part the duelists, and is ignored.",
 }
@@ -53,9 +50,8 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
             yield Line(
                 " · ".join(f"{name(seat)}: {_stance(each)}" for seat, each in stances.items()), tone="strong"
             )
-            yield Line(
-                f"{name(next(iter(stances)))} acts first, as the challenger, in that stance.", tone="quiet"
-            )
+            challenger = name(next(iter(stances)))
+            yield Line(f"As the challenger, {challenger} takes the first turn, in that stance.", tone="quiet")
         case CrowdRolled(face, chance, gathers):
             yield Line(
                 "A crowd rings the duelists and starts to chant." if gathers else "No crowd gathers.",
@@ -72,7 +68,9 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
         case Struck(target, damage, cause, roll):
             words = _BLOWS[cause].format(by=name(damage.seat), target=name(target), damage=damage.total)
             rows = [_working(roll, voice)] if roll else []
-            yield Line(words, "\n".join([*rows, f"Damage {voice.damage(damage)}"]), "strong")
+            if (dice := voice.damage(damage)) != str(damage.total):
+                rows.append(f"Damage {dice}")
+            yield Line(words, "\n".join(rows), "strong")
         case Fled(seat, fleeing):
             yield Line(_FLIGHTS[fleeing].format(name=name(seat)), tone="strong")
         case SteppedIn(first, second):
@@ -106,7 +104,7 @@ def _working(attack: AttackRoll, voice: Voice) -> str:
 def situation(duel: KosDuel) -> Iterator[str]:
     yield "In melee" if duel.engaged else "Apart"
     if duel.sure_strike and not duel.outcome:
-        yield f"{duel.challenger.name}'s attack on their next turn cannot miss."
+        yield f"{duel.challenger.name} cannot miss on their next turn."
     if duel.crowd:
         yield "A crowd is watching: the winner's side gains morale."
     yield from other_actions.situation(duel)
@@ -121,5 +119,5 @@ def describe(duel: KosDuel, fighter: KosFighter, voice: Voice) -> Iterator[str]:
     yield ARMS[sheet.arms].capitalize()
     if voice.sees(fighter.seat):
         yield f"{'' if is_bystander else f'AC {sheet.ac} · '}{sheet.attack:+} to hit · {sheet.damage}"
-    if fighter.interfered_in_round == duel.round:
+    if fighter.interfered_in_round == duel.round and not duel.outcome:
         yield "Has interfered this round"

@@ -42,7 +42,7 @@ def why_not_attack(duel: KosDuel, fighter: KosFighter, stance: StanceId) -> str:
 
 
 def must_close(duel: KosDuel, fighter: KosFighter) -> bool:
-    return not duel.engaged and fighter.stance != "cautious" and not fighter.shoots
+    return not duel.engaged and fighter.stance != "cautious"
 
 
 def attack(duel: KosDuel, attacker: KosFighter, table: Table) -> None:
@@ -60,7 +60,9 @@ def attack(duel: KosDuel, attacker: KosFighter, table: Table) -> None:
 
 
 def wait(duel: KosDuel, fighter: KosFighter, table: Table) -> None:
-    table.emit(Waited(fighter.seat, circling=fighter.stance == duel.foe_of(fighter).stance == "cautious"))
+    pair = (fighter, duel.foe_of(fighter))
+    circling = all(each.stance == "cautious" and not each.shoots for each in pair)
+    table.emit(Waited(fighter.seat, circling))
     duel.end_turn()
 
 
