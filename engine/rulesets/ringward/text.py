@@ -1,8 +1,10 @@
 """Ringward in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine import other_actions
+from engine.checks import Check
 from engine.rulesets.ringward.events import (
     AttackRolled,
     Defended,
@@ -38,14 +40,14 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
     name = voice.name
     match event:
         case InitiativeRolled(rolls, winner):
-            bouts = (" · ".join(f"{name(roll.seat)} {voice.check(roll)}" for roll in pair) for pair in rolls)
+            bouts = (" · ".join(f"{name(roll.seat)} {_d20(roll, voice)}" for roll in pair) for pair in rolls)
             yield Line(f"{name(winner)} wins initiative and attacks first.", ": a tie\n".join(bouts))
         case Narrated(seat, words):
             yield Line(f"{name(seat)} attacks: {words}", tone="speech")
         case AttackRolled(attack, hit):
             verdict = "is on target" if hit else "goes wide, so there is nothing to defend"
             yield Line(
-                f"{name(attack.seat)}'s attack {verdict}.", f"{voice.check(attack)}, needing {ATTACK_NEEDS}"
+                f"{name(attack.seat)}'s attack {verdict}.", f"{_d20(attack, voice)}, needing {ATTACK_NEEDS}"
             )
         case Defended():
             yield Line(
@@ -60,6 +62,11 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
         case Fell(seat, to_the_death):
             fate = "falls. Only a GM can declare the death" if to_the_death else "can fight no longer"
             yield Line(f"{name(seat)} {fate}.", tone="strong")
+
+
+def _d20(check: Check, voice: Voice) -> str:
+    """No roll uses anything from a sheet, so even a hidden fighter's is shown whole."""
+    return replace(voice, sees_hidden=True).check(check)
 
 
 def _defence(event: Defended, voice: Voice) -> str:
@@ -88,7 +95,7 @@ def _working(event: Defended, voice: Voice) -> str:
         cost = f", which costs {'twice ' if times == 2 else ''}the momentum and resets it"
     return (
         f"Momentum {event.momentum - event.added} + {voice.die(seat, MOMENTUM_DIE, event.added)}"
-        f" = {event.momentum}\nDefence {voice.check(event.defence)}: {event.result}{cost}"
+        f" = {event.momentum}\nDefence {_d20(event.defence, voice)}: {event.result}{cost}"
     )
 
 

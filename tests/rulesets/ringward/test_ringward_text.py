@@ -37,6 +37,11 @@ def test_the_card_says_when_a_result_is_cut_short(hp, defence, words):
     assert words in lines[0].text
 
 
+def test_a_hidden_defenders_roll_implies_no_secret_modifier():
+    lines, _ = attack(duel_against(hidden=True), 9)
+    assert lines[0].detail.endswith("Defence d20 [9]: middling")
+
+
 def test_the_terms_always_show_the_ending_once():
     assert RULESET.terms(read(RULESET.options_model, {})) == [
         "To incapacitation: whoever reaches 0 HP loses."
