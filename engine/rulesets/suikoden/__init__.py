@@ -41,6 +41,9 @@ class Suikoden(Ruleset[SuikodenDuel, SuikodenFighter]):
     def terms(self, options: SuikodenOptions) -> list[str]:
         return list(text.terms(options))
 
+    def unused_options(self, options: SuikodenOptions) -> tuple[str, ...]:
+        return ("until",) if options.at_war else ("goal",)
+
     def vet(self, duel: SuikodenDuel) -> None:
         super().vet(duel)
         for fighter in duel.duelists():

@@ -98,6 +98,17 @@ def test_the_clock_stops_while_the_gm_rules():
     assert RULESET.timer(after(["a other sings", "b attack"], timed).duel) is None
 
 
+@pytest.mark.parametrize(("timer", "words"), [(90, "90 seconds"), (120, "2 minutes"), (86_400, "1 day")])
+def test_the_card_gives_the_timer_in_a_natural_unit(timer, words):
+    assert view(RULESET, after([], setup({"timer": timer})).duel).situation == (f"{words} to pick",)
+
+
+@pytest.mark.parametrize(("format_id", "move"), [("duel", "gm set goal 2"), ("war", "gm set until half-hp")])
+def test_a_gm_cannot_set_the_other_formats_option(format_id, move):
+    with pytest.raises(Refused, match="not known here"):
+        after([move], setup({"format": format_id}))
+
+
 def test_two_empty_rounds_pause_the_duel_for_the_clock():
     paused = after(["gm timeout", "gm timeout"], setup({"timer": 15}))
     assert paused.duel.paused == "clock" and "paused" in told(paused)
