@@ -77,7 +77,7 @@ def _pistols(seen: Seen, legal: list[str]) -> Choice:
 
 
 def _magical_contest(seen: Seen, legal: list[str]) -> Choice:
-    return legal[seen.sheet.spell_rank - 1]
+    return legal[-1]
 
 
 def _combat(seen: Seen, legal: list[str]) -> Choice:

@@ -62,8 +62,10 @@ def fear(fighter: Pf2Fighter) -> list[Modifier]:
     return [Modifier("frightened", -fighter.frightened)] if fighter.frightened else []
 
 
-def roll(fighter: Pf2Fighter, purpose: str, modifiers: Iterable[Modifier], table: Table) -> Check:
-    return roll_check(table, fighter, purpose, (*modifiers, *fear(fighter)))
+def roll(
+    fighter: Pf2Fighter, purpose: str, modifiers: Iterable[Modifier], table: Table, *, secret: bool = False
+) -> Check:
+    return roll_check(table, fighter, purpose, (*modifiers, *fear(fighter)), secret=secret)
 
 
 def defence(fighter: Pf2Fighter, name: str, base: int, circumstances: Sequence[Modifier] = ()) -> Defence:

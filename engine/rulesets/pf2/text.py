@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.checks import Check
 from engine.rulesets.pf2.events import (
     Attempted,
     Bettered,
@@ -16,6 +17,7 @@ from engine.rulesets.pf2.events import (
     Wounded,
 )
 from engine.rulesets.pf2.gear import titled
+from engine.rulesets.pf2.model import Pf2Duel
 from engine.table import Event
 from engine.voice import Line, Voice
 
@@ -73,6 +75,7 @@ _STRONG_NOTES = ("scores", "disarmed", "unhorsed", "called")
 _ATTACKS = ("strike", "shot", "spell")
 _HITS = ("misses", "misses", "hits", "hits critically")
 _DEGREES = ("fails critically", "fails", "succeeds", "succeeds critically")
+_SCALED_BY_TOTAL = ("precision", "spell-slingers")
 
 
 def tell(event: Event, voice: Voice) -> Iterator[Line]:
@@ -93,7 +96,7 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
         case Attempted(action, check, defence, degree):
             yield Line(
                 f"{name(check.seat)}'s {titled(action)} {_result(action, degree)}.",
-                f"{voice.check(check)} against {_defence(defence, voice)}",
+                f"{_check(check, voice)} against {_defence(defence, voice)}",
             )
         case Wounded(target, roll, multiplier):
             working = voice.damage(roll) + (f", × {multiplier}" if multiplier > 1 else "")
@@ -119,8 +122,16 @@ def _note(note: Noted, voice: Voice) -> Line:
     return Line(text, tone="strong" if note.what in _STRONG_NOTES else "plain")
 
 
+def _check(check: Check, voice: Voice) -> str:
+    """Where the result tells the total, a hidden fighter's die would tell their modifier."""
+    assert isinstance(voice.duel, Pf2Duel)
+    if voice.duel.mechanism in _SCALED_BY_TOTAL and not voice.sees(check.seat):
+        return "a hidden roll"
+    return voice.check(check)
+
+
 def _opposed(result: Opposed, voice: Voice) -> Line:
-    working = "\n".join(f"{voice.name(check.seat)}: {voice.check(check)}" for check in result.checks)
+    working = "\n".join(f"{voice.name(check.seat)}: {_check(check, voice)}" for check in result.checks)
     if result.winner is None:
         return Line(f"The {result.what} is a tie.", working)
     by = f" by {result.margin}" if all(voice.sees(check.seat) for check in result.checks) else ""

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from engine.autopilot import decide
 from engine.dice import ListedDice
 from engine.rulesets.pf2 import RULESET
 from engine.rulesets.pf2.combat.initiative import REACTIONS
@@ -18,6 +19,7 @@ FIGHTER = {
     "attack": 5,
     "damage": "1d8+2",
     "spell_dc": 20,
+    "spell_damage": "2d4",
     "skills": {"deception": 1, "intimidation": 2, "perception": 3},
 }
 
@@ -39,7 +41,11 @@ def seen_by(seat, steps):
         voice = Voice(step.duel, sees_hidden=seat == "gm")
         yield [tell(RULESET, event, voice) for event, to in step.table.events if to in (None, seat)]
         yield [p for p in prompts_of(RULESET, step.duel) if p.seat == seat or p.kind in ("open", "aside")]
-        yield view(RULESET, step.duel, sees_hidden=seat == "gm"), step.table.rolls, step.table.blows
+        yield view(RULESET, step.duel, sees_hidden=seat == "gm"), step.table.blows
+        yield [
+            roll.throw if roll.throw.secret or not voice.sees(roll.throw.seat) else roll
+            for roll in step.table.rolls
+        ]
         yield step.duel.outcome, seat != "gm" and RULESET.observe(step.duel, seat)
 
 
@@ -82,13 +88,14 @@ def test_a_simulation_keeps_a_skill_that_its_reaction_has_shown():
 def test_a_slingers_spell_is_secret_until_both_have_picked():
     frost, flame = (played("spell-slingers", [f"b cast {spell}"]) for spell in ("Frost", "Flame"))
     assert list(seen_by("a", frost)) == list(seen_by("a", flame))
+    assert frost[-1].duel.sealed == {"b": "cast Frost"}
 
 
 @pytest.mark.parametrize(
     ("format", "moves", "faces", "one", "other"),
     [
         ("spell-slingers", ["a cast Frost", "b cast Flame"], ([13], [10]), {"hp": 50}, {"hp": 90}),
-        ("magical-contest", ["a cast:1"], (), {"spell_rank": 2}, {"spell_rank": 7}),
+        ("magical-contest", ["a cast:7", "b counter:2"], (), {"spell_rank": 2}, {"spell_rank": 7}),
         ("roll-off", ["a strike", "b strike"], ([18], [2]), {"attack": 3}, {"attack": 4}),
         ("gladiators", [], (), {"loadout": "whip-and-buckler"}, {"loadout": "trident-and-net"}),
     ],
@@ -96,3 +103,34 @@ def test_a_slingers_spell_is_secret_until_both_have_picked():
 def test_a_hidden_fighters_numbers_change_nothing_but_the_result(format, moves, faces, one, other):
     first, second = (list(seen_by("a", played(format, moves, *faces, hidden_b=b))) for b in (one, other))
     assert first == second
+
+
+@pytest.mark.parametrize(
+    ("format", "moves"), [("precision", ["b shoot"]), ("spell-slingers", ["a cast Frost", "b cast Flame"])]
+)
+def test_a_result_that_tells_a_hidden_total_does_not_tell_the_modifier(format, moves):
+    weak, strong = (
+        played(format, moves, [12], [26 - bonus], hidden_b={"attack": bonus, "spell_dc": 10 + bonus})
+        for bonus in (8, 14)
+    )
+    assert list(seen_by("a", weak)) == list(seen_by("a", strong))
+    assert "d20 [18] + 8" in repr(list(seen_by("gm", weak)))
+
+
+def test_a_hidden_caster_keeps_to_their_top_rank():
+    duel = played("magical-contest", ["a cast:1"], hidden_b={"spell_rank": 2})[-1].duel
+    asked, random = RULESET.prompts(duel)[0], Random(1)
+    drawn = {decide(RULESET, duel, asked, "random", random).option for _ in range(30)}
+    assert drawn == {"counter:1", "counter:2"}
+
+
+@pytest.mark.parametrize(
+    ("format", "moves", "secret"),
+    [
+        ("to-the-pain", ["a deception", "b perception"], True),
+        ("spell-slingers-long", ["a ready", "b ready"], False),
+    ],
+)
+def test_only_dueling_initiative_is_rolled_in_secret(format, moves, secret):
+    rolls = played(format, moves, [18], [5])[-1].table.rolls
+    assert [roll.throw.secret for roll in rolls] == [secret, secret]

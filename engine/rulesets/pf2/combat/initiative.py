@@ -47,7 +47,8 @@ def roll_initiative(duel: Pf2Duel, skills: Mapping[Seat, str], table: Table) -> 
     while True:
         ranks = []
         for fighter in (one, other):
-            check = rolls.roll(fighter, "initiative", [rolls.skill(fighter, skills[fighter.seat])], table)
+            skill = rolls.skill(fighter, skills[fighter.seat])
+            check = rolls.roll(fighter, "initiative", [skill], table, secret=secret)
             table.emit(RolledInitiative(check, secret), only_to=fighter.seat if secret else None)
             ranks.append((check.total, fighter.npc))
         if ranks[0] != ranks[1]:

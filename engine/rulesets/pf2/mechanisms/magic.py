@@ -8,7 +8,7 @@ from engine.rulesets.pf2 import rolls
 from engine.rulesets.pf2.events import Blasted, Cast, Noted
 from engine.rulesets.pf2.mechanisms.base import Mechanism, close_round, leader, progress
 from engine.rulesets.pf2.mechanisms.quick import roll_off
-from engine.rulesets.pf2.model import TOP_RANK, Pf2Duel, Pf2Fighter, Pf2Options
+from engine.rulesets.pf2.model import Pf2Duel, Pf2Fighter, Pf2Options
 from engine.sealed import seal
 from engine.state import GM
 from engine.table import Table
@@ -47,10 +47,8 @@ class MagicalContest(Mechanism):
     def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
         caster = duel.fighters[duel.order[0]]
         if duel.phase == "play":
-            return [Prompt(caster.seat, "Cast a spell. At which rank?", _ranks(duel, caster, "cast"))]
-        foe = duel.foe_of(caster)
-        question = f"Counter the rank {duel.ranks[0]} spell. At which rank?"
-        return [Prompt(foe.seat, question, _ranks(duel, foe, "counter"))]
+            return [_ask_rank(duel, caster, "cast", "Cast a spell.")]
+        return [_ask_rank(duel, duel.foe_of(caster), "counter", f"Counter the rank {duel.ranks[0]} spell.")]
 
     def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
         duel.ranks.append(int(option.partition(":")[2]))
@@ -95,11 +93,12 @@ class MagicalContest(Mechanism):
         yield "A counter of higher rank is a step better; 2 or 3 lower, a step worse; 4 lower fails"
 
 
-def _ranks(duel: Pf2Duel, fighter: Pf2Fighter, verb: str) -> list[Option]:
-    """Only a GM has a use for the spell's name. A hidden caster's buttons must not give away their limit."""
-    top = TOP_RANK if fighter.hidden else fighter.sheet.spell_rank
+def _ask_rank(duel: Pf2Duel, fighter: Pf2Fighter, verb: str, task: str) -> Prompt:
+    """Only a GM has a use for the spell's name. A hidden caster's buttons would show their top rank."""
     asks = _WHICH_SPELL if duel.refereed else ""
-    return [Option(f"{verb}:{rank}", f"Rank {rank}", asks=asks) for rank in range(1, top + 1)]
+    ranks = range(1, fighter.sheet.spell_rank + 1)
+    options = [Option(f"{verb}:{rank}", f"Rank {rank}", asks=asks) for rank in ranks]
+    return Prompt(fighter.seat, f"{task} At which rank?", options, "secret" if fighter.hidden else "open")
 
 
 def _counteract(fighter: Pf2Fighter, caster: Pf2Fighter, ranks_lower: int, table: Table) -> None:
@@ -133,9 +132,9 @@ class SpellSlingers(Mechanism):
         return [Prompt(each.seat, "Pick your spell.", (_SLING,), "secret") for each in duel.duelists()]
 
     def choose(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, text: str, table: Table) -> None:
-        if spells := seal(duel, fighter.seat, text, (each.seat for each in duel.duelists())):
-            for seat, spell in spells.items():
-                table.emit(Cast(seat, spell))
+        if picks := seal(duel, fighter.seat, f"{option} {text}", (each.seat for each in duel.duelists())):
+            for seat, pick in picks.items():
+                table.emit(Cast(seat, pick.partition(" ")[2]))
             duel.phase = "adjust"
 
     def ask_gm(self, duel: Pf2Duel) -> Prompt | None:
