@@ -1,6 +1,6 @@
 """Pathfinder 2e: many formats and traditions, each a preset over one of a few mechanisms."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -23,6 +23,12 @@ from engine.table import Event, Table
 from engine.voice import Line, Voice
 
 _MAIN_TERMS = ("goal", "shots", "rounds")
+
+
+def _worth_stating(options: Pf2Options, name: str) -> bool:
+    """An option that most formats leave off is stated when it is on, and when this format's is turned off."""
+    usual = getattr(Pf2Options(format=options.format), name)
+    return name in _MAIN_TERMS or not getattr(options, name) == usual == Pf2Options.model_fields[name].default
 
 
 class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
@@ -50,25 +56,25 @@ class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
         return TROUPES["mages" if options.arms == "spells" else options.preset.troupe]
 
     def terms(self, options: Pf2Options) -> list[str]:
-        preset = options.preset
+        preset, unused = options.preset, self.unused_options(options)
         settings = [
-            f"{specs(Pf2Options)[name].title}: {show(value)}"
+            f"{specs(Pf2Options)[name].title}: {show(getattr(options, name))}"
             for name in preset.options
-            if name != "until"
-            and (
-                (value := getattr(options, name)) != Pf2Options.model_fields[name].default
-                or name in _MAIN_TERMS
-            )
+            if name not in (*unused, "until") and _worth_stating(options, name)
         ]
-        ending = ENDINGS[options.until] if "until" in preset.options else ""
+        ending = "" if "until" in unused else ENDINGS[options.until]
         return [f"Format: {preset.name}", *settings, *filter(None, [ending, preset.custom])]
+
+    def unused_options(self, options: Pf2Options) -> Collection[str]:
+        unused = Pf2Options.model_fields.keys() - {"format", *options.preset.options}
+        return unused if options.arms == "melee" else unused | {"disarm_with"}
 
     def roles(self, options: Pf2Options) -> Sequence[Role]:
         return (CALLER,) if options.until == "mercy" else ()
 
     def vet(self, duel: Pf2Duel) -> None:
         super().vet(duel)
-        if duel.mechanism == "combat" and duel.options.until == "pain":
+        if "until" in duel.options.preset.options and duel.options.until == "pain":
             for fighter in duel.duelists():
                 if fighter.bloodied:
                     raise Refused(f"This duel ends at half HP, and {fighter.name} is already there.")

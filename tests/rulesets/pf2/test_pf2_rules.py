@@ -11,6 +11,7 @@ from engine.dice import QuickDice
 from engine.errors import Refused
 from engine.fields import read, specs
 from engine.odds import playouts
+from engine.overrides import settable
 from engine.rulesets.pf2 import RULESET, rolls
 from engine.rulesets.pf2.events import Defence, Degree
 from engine.rulesets.pf2.formats import FORMATS
@@ -123,9 +124,43 @@ def test_another_formats_options_are_neither_applied_nor_promised():
     assert RULESET.terms(options("mma", shots=1)) == ["Format: MMA", "Goal: 5"]
 
 
-def test_a_duel_to_the_pain_cannot_begin_bloodied():
+HOUSE_RULES = {
+    "goal": 7, "stack_bonuses": True, "disarm_with": "thievery", "must_hit": True, "margin": 5, "shots": 1,
+    "rounds": 4, "bouts": 2, "dc": 25, "tiebreaker": True, "until": "death", "disarm_ends": True,
+    "arms": "ranged", "initiative": "once", "preparations": 1,
+}  # fmt: skip
+
+
+def test_no_format_promises_a_house_rule_that_it_does_not_use():
+    assert {"format", *HOUSE_RULES} == set(specs(Pf2Options))
+    for format in FORMATS:
+        chosen = options(format, **HOUSE_RULES)
+        used = {
+            name: value for name, value in HOUSE_RULES.items() if name not in RULESET.unused_options(chosen)
+        }
+        assert all(getattr(chosen, name) == value for name, value in used.items())
+        assert RULESET.terms(chosen) == RULESET.terms(options(format, **used))
+
+
+def test_the_terms_say_when_a_formats_own_rule_is_turned_off():
+    assert RULESET.terms(options("to-the-touch", must_hit=False)) == ["Format: To The Touch", "Must hit: no"]
+    assert "Preparations: 0" in RULESET.terms(options("spell-slingers-long", preparations=0))
+
+
+@pytest.mark.parametrize(
+    ("format", "offered"),
+    [("pistols", set()), ("mma", {"goal", "stack_bonuses"}), ("knights", {"goal", "until", "disarm_ends"})],
+)
+def test_a_gm_can_set_only_the_formats_options(format, offered):
+    assert set(settable(RULESET, assemble(RULESET, mirror(format)), on_fighter=False)) == offered
+
+
+@pytest.mark.parametrize("format", ["to-the-pain", "knights"])
+def test_a_duel_to_the_pain_cannot_begin_bloodied(format):
+    setup = mirror(format, hp=10, max_hp=20)
+    setup.options["until"] = "pain"
     with pytest.raises(Refused, match="half HP"):
-        assemble(RULESET, mirror("to-the-pain", hp=10, max_hp=20))
+        assemble(RULESET, setup)
 
 
 def test_a_duelist_has_one_caller_and_only_where_mercy_can_be_called():
