@@ -19,6 +19,8 @@ class Format(NamedTuple):
     """Sheet fields for the tradition's own equipment."""
     afoot: bool = False
     """Whether the loser of a joust may carry on with a combat."""
+    spell_multiplier: int = 1
+    """Of a spell's damage in combat."""
     custom: str = ""
     """What the duelists agree to that the bot does not enforce."""
     tradition: bool = False

@@ -110,12 +110,12 @@ def demoralize(duel: Pf2Duel, fighter: Pf2Fighter, foe: Pf2Fighter, table: Table
 
 
 def cast(duel: Pf2Duel, fighter: Pf2Fighter, foe: Pf2Fighter, table: Table) -> Degree:
-    """An attack spell. Duelling casters stand still, so it deals double damage."""
     prone = [Modifier("prone", -2)] if fighter.has("prone") else []
     check = rolls.roll(fighter, "Spell", [rolls.spellcasting(fighter), *prone], table)
     degree = rolls.judge("spell", check, rolls.armor_class(foe), table)
     if degree >= Degree.SUCCESS:
-        _wound(duel, fighter, fighter.sheet.spell_damage, 2 * degree.successes, table)
+        multiplier = duel.options.preset.spell_multiplier * degree.successes
+        _wound(duel, fighter, fighter.sheet.spell_damage, multiplier, table)
     return degree
 
 
@@ -173,7 +173,5 @@ ACTIONS: Mapping[str, Action] = {
         "Intimidation against Will: frightened 1, or 2 if critical. One try a fight.",
         False,
     ),
-    "cast": Action(
-        cast, ("spells",), "An attack spell against AC, at double damage. It takes the turn.", False
-    ),
+    "cast": Action(cast, ("spells",), "An attack spell against AC. It takes the turn.", False),
 }

@@ -31,7 +31,9 @@ _PREPARE = (
     ),
     Option("ready", "Ready", "Cast no more before the duel."),
 )
-_CARRY_ON = (Option("done", "Carry on"),)
+_APPLY_RULING = Prompt(
+    GM, "Rule on what was tried, and apply any effect first.", (Option("done", "Carry on"),)
+)
 
 
 class Combat(Mechanism):
@@ -55,6 +57,8 @@ class Combat(Mechanism):
         used = set(initiative.REACTIONS) if options.initiative == "dueling" else {"perception"}
         if options.arms != "spells":
             used |= {"athletics", "intimidation"}
+        if options.arms == "melee" and options.disarm_with == "thievery":
+            used.add("thievery")
         return sorted(used)
 
     def meters(self, options: Pf2Options) -> tuple[Meter, ...]:
@@ -112,8 +116,7 @@ class Combat(Mechanism):
         if fate := endings.ask_fate(duel):
             return fate
         if duel.awaits_ruling:
-            doubled = " Spells deal double damage." if duel.options.arms == "spells" else ""
-            return Prompt(GM, f"Rule on that, and apply any effect by override.{doubled}", _CARRY_ON)
+            return _APPLY_RULING
         return None
 
     def rule(self, duel: Pf2Duel, option: str, table: Table) -> None:
@@ -159,6 +162,8 @@ class Combat(Mechanism):
         yield endings.ENDINGS[duel.options.until]
         if duel.options.disarm_ends:
             yield "Being disarmed also loses"
+        if (multiplier := duel.options.preset.spell_multiplier) > 1:
+            yield f"Spell damage × {multiplier}"
 
     def describe(self, duel: Pf2Duel, fighter: Pf2Fighter) -> Iterator[str]:
         if fighter.shield_raised:
@@ -176,9 +181,10 @@ class Combat(Mechanism):
 
     def _prepare(self, duel: Pf2Duel, fighter: Pf2Fighter, spell: str, table: Table) -> None:
         table.emit(Cast(fighter.seat, spell) if spell else Noted("ready", fighter.seat))
-        fighter.spent += 1
+        fighter.spent += bool(spell)
         if (not spell or fighter.spent >= duel.options.preparations) and both_ready(duel, fighter):
             duel.phase = "play"
+            duel.awaits_ruling = duel.refereed and any(each.spent for each in duel.duelists())
             self._open(duel, table)
 
     def _act(self, duel: Pf2Duel, fighter: Pf2Fighter, option: str, table: Table) -> None:
