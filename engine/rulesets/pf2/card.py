@@ -15,7 +15,7 @@ _SAVES = ("fortitude", "reflex", "will")
 
 def rows(duel: Pf2Duel, fighter: Pf2Fighter, voice: Voice) -> Iterator[str]:
     if fighter.role != DUELIST:
-        yield f"{titled(fighter.role)} for {duel.foe_of(duel.foe_of(fighter)).name}"
+        yield f"{titled(fighter.role)} for {duel.duelist_of(fighter.side).name}"
         return
     if voice.sees(fighter.seat):
         yield from filter(None, _numbers(duel, fighter))

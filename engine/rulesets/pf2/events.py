@@ -96,8 +96,8 @@ class RolledInitiative(Event):
 
 @dataclass(slots=True)
 class Noted(Event):
-    """A fact about one duelist and at most one public number. `what` is a key of `text.NOTES`."""
+    """A fact with at most one duelist and one public number. `what` is a key of `text.NOTES`."""
 
     what: str
-    seat: Seat
+    seat: Seat | None = None
     number: int = 0

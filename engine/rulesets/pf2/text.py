@@ -19,7 +19,7 @@ from engine.rulesets.pf2.events import (
 from engine.rulesets.pf2.gear import titled
 from engine.rulesets.pf2.model import Pf2Duel
 from engine.table import Event
-from engine.voice import Line, Voice
+from engine.voice import Line, Voice, signed
 
 # {n} is the note's number. {count} and {s} make "next Strike" or "next 3 Strikes" of it.
 NOTES = {
@@ -40,9 +40,9 @@ NOTES = {
     "feinted": "{name} gains +2 on their next {count}Strike{s}.",
     "observing": "{name} will see {foe}'s next {count}pick{s} before choosing.",
     # Quick duels and jousts
-    "short": "That is not a win by {n}.",
+    "short": "It takes a win by {n} to end the duel.",
     "upper-hand": "{name} has the upper hand: +{n} on the next roll.",
-    "set-up": "{name} gains +{n} on the Strike.",
+    "set-up": "{name} gains +{n} on the coming Strike.",
     "aim": "{name} takes aim: +2 on the next shot.",
     "mercy": "{name} fires into the sky.",
     "empty": "{name} has no shots left.",
@@ -51,7 +51,8 @@ NOTES = {
     "afoot": "{name} will not yield, and the duel goes on afoot.",
     # Contests
     "target": "The target is DC {n}.",
-    "adjusted": "The GM counts the counter as rank {n}.",
+    "raised": "The GM counts the counter as {n} rank{s} higher.",
+    "lowered": "The GM counts the counter as {n} rank{s} lower.",
     "outranks": "The counter is of a higher rank, so the result is one step better.",
     "outranked": "The counter is {n} ranks lower, so the result is one step worse.",
     "hopeless": "The counter is {n} ranks lower, so it cannot work.",
@@ -114,11 +115,12 @@ def tell(event: Event, voice: Voice) -> Iterator[Line]:
 
 
 def _note(note: Noted, voice: Voice) -> Line:
-    foe = voice.duel.foe_of(voice.duel.fighters[note.seat])
+    names = {}
+    if note.seat:
+        fighter = voice.duel.fighters[note.seat]
+        names = {"name": fighter.name, "foe": voice.duel.foe_of(fighter).name}
     count, plural = ("", "") if note.number == 1 else (f"{note.number} ", "s")
-    text = NOTES[note.what].format(
-        name=voice.name(note.seat), foe=foe.name, n=note.number, count=count, s=plural
-    )
+    text = NOTES[note.what].format(**names, n=note.number, count=count, s=plural)
     return Line(text, tone="strong" if note.what in _STRONG_NOTES else "plain")
 
 
@@ -146,9 +148,7 @@ def _result(action: str, degree: Degree) -> str:
 def _defence(defence: Defence, voice: Voice) -> str:
     total = voice.stat(defence.seat, defence.total) if defence.seat else defence.total
     reasons = ", ".join(
-        f"{each.value:+} {each.source}{'' if each.stacks else ' did not stack'}".replace(
-            "-", "−", each.value < 0
-        )
+        f"{signed(each.value)} {each.source}{'' if each.stacks else ' did not stack'}"
         for each in defence.modifiers
     )
     return f"{defence.name} {total}" + (f" ({reasons})" if reasons else "")

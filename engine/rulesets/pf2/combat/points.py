@@ -46,7 +46,7 @@ class PointCombat(Combat):
     def end_round(self, duel: Pf2Duel, table: Table) -> None:
         finished, part = divmod(duel.round, duel.options.rounds)
         if not part and finished < duel.options.bouts:
-            table.emit(Noted("bout", duel.duelists()[0].seat, finished + 1))
+            table.emit(Noted("bout", number=finished + 1))
             for fighter in duel.duelists():
                 fighter.conditions, fighter.frightened, fighter.has_demoralized = [], 0, False
         close_round(duel, duel.options.rounds * duel.options.bouts, table)

@@ -14,7 +14,7 @@ from engine.table import Table
 USUAL_DC = 20
 _SET_TARGET = Prompt(
     GM,
-    "How hard is the target?",
+    "How hard is the target? For another DC, set the dc option.",
     [Option(f"dc:{dc}", f"DC {dc}") for dc in (USUAL_DC, 10, 15, 25, 30, 35, 40)],
 )
 
@@ -38,7 +38,7 @@ class Archery(Mechanism):
     def rule(self, duel: Pf2Duel, option: str, table: Table) -> None:
         dc = int(option.removeprefix("dc:"))
         duel.options = duel.options.model_copy(update={"dc": dc})
-        table.emit(Noted("target", duel.duelists()[0].seat, dc))
+        table.emit(Noted("target", number=dc))
 
     def prompts(self, duel: Pf2Duel) -> Sequence[Prompt]:
         return unready(duel, "Take your turn at the target.", pick("shoot", "Loose this round's arrows."))

@@ -114,7 +114,7 @@ def close_round(duel: Pf2Duel, rounds: int, table: Table) -> None:
         if winner := leader(duel):
             duel.end([winner], on_points(duel, winner))
             return
-        table.emit(Noted("level", duel.duelists()[0].seat))
+        table.emit(Noted("level"))
     duel.round += 1
 
 

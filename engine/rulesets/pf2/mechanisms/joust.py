@@ -63,9 +63,17 @@ class Joust(Mechanism):
 
 
 def _run_pass(duel: Pf2Duel, table: Table) -> None:
-    set_up(duel, "aim", lambda each: rolls.roll(each, "Aim", [rolls.skill(each, "perception")], table), table)
     set_up(
-        duel, "brace", lambda each: rolls.roll(each, "Brace", [rolls.save(each, "fortitude")], table), table
+        duel,
+        "roll to aim",
+        lambda each: rolls.roll(each, "Aim", [rolls.skill(each, "perception")], table),
+        table,
+    )
+    set_up(
+        duel,
+        "roll to brace",
+        lambda each: rolls.roll(each, "Brace", [rolls.save(each, "fortitude")], table),
+        table,
     )
     lances = {each.seat: strike(each, "set-ups", table) for each in duel.duelists()}
     unhorser = None

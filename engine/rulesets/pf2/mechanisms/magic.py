@@ -77,7 +77,7 @@ class MagicalContest(Mechanism):
         caster = duel.fighters[duel.order.pop(0)]
         spell, counter = duel.ranks[0], duel.ranks[1] + int(answer)
         if int(answer):
-            table.emit(Noted("adjusted", caster.seat, counter))
+            table.emit(Noted("raised" if int(answer) > 0 else "lowered", number=abs(int(answer))))
         _counteract(duel.foe_of(caster), caster, spell - counter, table)
         duel.phase, duel.ranks = "play", []
         if duel.order:

@@ -102,7 +102,7 @@ class RollOff(Mechanism):
 
 def _decides(duel: Pf2Duel, winner: Pf2Fighter, result: Opposed, table: Table) -> bool:
     if result.margin < duel.options.margin:
-        table.emit(Noted("short", winner.seat, duel.options.margin))
+        table.emit(Noted("short", number=duel.options.margin))
         return False
     if not duel.options.must_hit:
         return True
