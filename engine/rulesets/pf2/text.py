@@ -148,7 +148,7 @@ def _result(action: str, degree: Degree) -> str:
 def _defence(defence: Defence, voice: Voice) -> str:
     total = voice.stat(defence.seat, defence.total) if defence.seat else defence.total
     reasons = ", ".join(
-        f"{signed(each.value)} {each.source}{'' if each.stacks else ' did not stack'}"
+        f"{signed(each.value).replace(' ', '')} {each.source}{'' if each.stacks else ' did not stack'}"
         for each in defence.modifiers
     )
     return f"{defence.name} {total}" + (f" ({reasons})" if reasons else "")

@@ -165,3 +165,6 @@ class SpellSlingers(Mechanism):
         table.wound(loser, damage, by=None if loser.hidden else winner)
         table.emit(Blasted(loser.seat, damage))
         duel.end([winner], "with the quicker spell")
+
+    def situation(self, duel: Pf2Duel) -> Iterator[str]:
+        yield "One opposed roll wins. The loser takes a tenth of full HP for each point of the margin"
