@@ -1,6 +1,6 @@
 """Five Torches Deep Duels: weapon length decides initiative, and each turn has three actions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -33,7 +33,6 @@ from engine.table import Event, Table
 from engine.voice import Line, Voice
 
 STOCK = load_stock(__name__)
-QUICK_COMBAT = "quick-combat"
 
 
 class FiveTorchesDeep(Ruleset[FtdDuel, FtdFighter]):
@@ -55,24 +54,29 @@ class FiveTorchesDeep(Ruleset[FtdDuel, FtdFighter]):
         return ("hp",)
 
     def wants(self, options: FtdOptions) -> tuple[str, ...]:
-        return ("str", "dex") if options.format == QUICK_COMBAT else ("ac", "weapon", "armor", "str", "dex")
+        return ("str", "dex") if options.is_quick_combat else ("ac", "weapon", "armor", "str", "dex")
 
     def stock(self, options: FtdOptions) -> Mapping[str, Stock]:
         return STOCK
 
+    def unused_options(self, options: FtdOptions) -> Collection[str]:
+        if options.is_quick_combat:
+            return FtdOptions.model_fields.keys() - {"dc"}
+        return ("dc", "outnumbering") if options.format == "pair-off" else ("dc",)
+
     def vet(self, duel: FtdDuel) -> None:
-        if duel.options.format == QUICK_COMBAT:
+        if duel.options.is_quick_combat:
             quick_combat.vet(duel)
         else:
             parties.vet(duel)
 
     def start(self, duel: FtdDuel, table: Table) -> None:
-        if duel.options.format != QUICK_COMBAT:
+        if not duel.options.is_quick_combat:
             parties.take_places(duel)
             rounds.begin_round(duel, table)
 
     def prompts(self, duel: FtdDuel) -> Sequence[Prompt]:
-        if duel.options.format == QUICK_COMBAT:
+        if duel.options.is_quick_combat:
             return [quick_combat.prompt(duel)]
         if duel.questions:
             prompts = [questions.prompt(duel)]
@@ -86,7 +90,7 @@ class FiveTorchesDeep(Ruleset[FtdDuel, FtdFighter]):
         return prompts
 
     def choose(self, duel: FtdDuel, seat: Seat, option: str, text: str, table: Table) -> None:
-        if duel.options.format == QUICK_COMBAT:
+        if duel.options.is_quick_combat:
             if text:
                 table.emit(Declared(seat, text))
             else:
@@ -105,10 +109,10 @@ class FiveTorchesDeep(Ruleset[FtdDuel, FtdFighter]):
 
     def settle(self, duel: FtdDuel, table: Table) -> None:
         """Turns and rounds turn over here, so that an override moves the duel on as an action does."""
-        rounds.place_as_ruled(duel, table)
-        if duel.options.format == QUICK_COMBAT:
+        if duel.options.is_quick_combat:
             quick_combat.settle(duel, table)
             return
+        rounds.place_as_ruled(duel, table)
         if not all(fighter.standing for fighter in duel.fighters.values()):
             super().settle(duel, table)
             if duel.outcome:

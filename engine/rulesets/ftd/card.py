@@ -13,7 +13,7 @@ from engine.voice import Voice
 
 def describe(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
     seen = voice.sees(fighter.seat)
-    if duel.options.format == "quick-combat":
+    if duel.options.is_quick_combat:
         if fighter.combat_total is not None:
             yield f"Check: {voice.stat(fighter.seat, fighter.combat_total)}"
         return
@@ -57,7 +57,7 @@ def _notes(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
 
 def situation(duel: FtdDuel, voice: Voice) -> Iterator[str]:
     options = duel.options
-    if options.format == "quick-combat":
+    if options.is_quick_combat:
         yield f"DC {options.dc}: one success wins the fight, and each point short costs 1d6 HP."
         return
     if duel.pairs and not duel.outcome:

@@ -69,3 +69,7 @@ class FtdOptions(Options):
     dc: Annotated[int, Mark.SETTABLE] = Field(
         default=11, ge=1, le=30, title="DC", description="What a Quick Combat check must reach, such as 11"
     )
+
+    @property
+    def is_quick_combat(self) -> bool:
+        return self.format == "quick-combat"

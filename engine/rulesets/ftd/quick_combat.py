@@ -33,8 +33,16 @@ _CONFIRM = Option("confirm", "Deal the damage", "1d6 for each point under the DC
 
 
 def party(duel: FtdDuel) -> list[FtdFighter]:
-    """Everyone but the NPCs of side b, who only give the enemy a name."""
-    return [fighter for fighter in duel.fighters.values() if fighter.side == "a" or not fighter.npc]
+    return [fighter for fighter in duel.fighters.values() if not _is_enemy(fighter)]
+
+
+def _enemies(duel: FtdDuel) -> list[FtdFighter]:
+    return [fighter for fighter in duel.fighters.values() if _is_enemy(fighter)]
+
+
+def _is_enemy(fighter: FtdFighter) -> bool:
+    """The NPCs of side b only give the enemy a name, and do not roll."""
+    return fighter.side == "b" and fighter.npc
 
 
 def vet(duel: FtdDuel) -> None:
@@ -66,7 +74,15 @@ def choose(duel: FtdDuel, seat: Seat, option: str, table: Table) -> None:
 
 def settle(duel: FtdDuel, table: Table) -> None:
     """The GM confirms before any damage lands."""
-    if not _yet_to_roll(duel) and not (duel.refereed and any(_shortfall(duel, each) for each in party(duel))):
+    if duel.range or any(fighter.range for fighter in duel.fighters.values()):
+        raise Refused("Quick Combat has no range.")
+    enemies, must_confirm = (
+        _enemies(duel),
+        duel.refereed and any(_shortfall(duel, each) for each in party(duel)),
+    )
+    if enemies and not any(enemy.standing for enemy in enemies):
+        duel.end(party(duel), "by surrender" if all(enemy.yielded for enemy in enemies) else "by knockout")
+    elif not _yet_to_roll(duel) and not must_confirm:
         _finish(duel, table)
 
 
@@ -89,5 +105,5 @@ def _finish(duel: FtdDuel, table: Table) -> None:
     if any(not _shortfall(duel, fighter) for fighter in fought):
         duel.end(fought, "in Quick Combat")
     else:
-        enemies = (fighter for fighter in duel.fighters.values() if fighter not in fought)
-        duel.end(enemies, "with the party beaten and at the enemy's mercy")
+        table.emit(Did("beaten", GM))
+        duel.end(_enemies(duel), "in Quick Combat", verdict="The party loses")

@@ -26,6 +26,7 @@ from engine.voice import Line, Voice
 DEEDS = {
     "abstain": f"{{name}} does not roll, and takes a total of {UNROLLED}.",
     "assess": "{name} assesses {other}'s {thing}.",
+    "beaten": "Nobody met the DC, so the party is at the enemy's mercy.",
     "delay": "{name} delays, giving up initiative for this round.",
     "down": "{name} is down.",
     "drop": "{name}'s {thing} falls to the ground.",
@@ -134,7 +135,7 @@ def tell(event: Event, voice: Voice) -> Line:
             return Line(f"{name(target)}'s {stat}: {value}.", tone="strong")
         case Suffered(cause, roll):
             how = "from the fall" if cause == "fall" else "in the fighting"
-            return Line(f"{name(roll.seat)} takes {roll.total} {how}.", voice.damage(roll), "strong")
+            return Line(f"{name(roll.seat)} takes {roll.total} damage {how}.", voice.damage(roll), "strong")
         case Fought(check, dc):
             result = "succeeds" if check.total >= dc else "falls short"
             return Line(f"{name(check.seat)} {result}.", f"{voice.check(check)} against DC {dc}")

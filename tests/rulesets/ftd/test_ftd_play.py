@@ -11,13 +11,14 @@ import pytest
 from engine.dice import ListedDice, QuickDice
 from engine.errors import Refused
 from engine.odds import playouts
+from engine.overrides import settable
 from engine.rulesets.ftd import RULESET, STOCK
 from engine.rulesets.ftd.glossary import SECTIONS
 from engine.rulesets.ftd.weapons import TABLE
 from engine.rulesets.ftd.words import CONDITIONS, MANEUVERS, Confinement, Feature, Surface
 from engine.runner import Move, begin, copy_of, play, tell
 from engine.setup import Entrant, Setup, assemble
-from engine.view import view
+from engine.view import verdict, view
 from engine.voice import Voice
 from tests.support.setups import random_walk
 
@@ -185,3 +186,18 @@ def test_best_beats_random_play_in_a_mirror_match(stock):
     duel = assemble(RULESET, setup_of(STOCK[stock].sheet, STOCK[stock].sheet))
     endings = playouts(RULESET, duel, {"a": "random", "b": "best"}, Random(1), started=False)
     assert sum(ended.outcome.winners == ("b",) for ended in islice(endings, 100)) >= 85
+
+
+def test_a_quick_combat_lost_to_no_named_enemy_is_not_a_draw():
+    # 6 + 4 and 2 + 4 are both short of 11.
+    lost = played(setup_of(format="quick-combat"), ["a fight:str", "b fight:str"], a=[6], b=[2])[-1].duel
+    assert (lost.outcome.winners, verdict(lost)) == ((), "The party loses")
+
+
+def test_the_gm_is_offered_only_the_options_that_the_format_uses():
+    duel, quick = (
+        settable(RULESET, assemble(RULESET, setup_of(format=name)), on_fighter=False)
+        for name in ("duel", "quick-combat")
+    )
+    assert "surface" in duel and "dc" not in duel
+    assert "dc" in quick and "surface" not in quick
