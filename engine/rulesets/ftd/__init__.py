@@ -46,7 +46,6 @@ class FiveTorchesDeep(Ruleset[FtdDuel, FtdFighter]):
     options_model = FtdOptions
 
     formats = FORMATS
-    ignores = ("attack", "damage")
     most_duelists = 8
     conditions = CONDITIONS
 
@@ -54,7 +53,8 @@ class FiveTorchesDeep(Ruleset[FtdDuel, FtdFighter]):
         return ("hp",)
 
     def wants(self, options: FtdOptions) -> tuple[str, ...]:
-        return ("str", "dex") if options.is_quick_combat else ("ac", "weapon", "armor", "str", "dex")
+        """With `hp`, these fill one form."""
+        return ("str", "dex") if options.is_quick_combat else ("ac", "weapon", "str", "dex")
 
     def stock(self, options: FtdOptions) -> Mapping[str, Stock]:
         return STOCK

@@ -2,18 +2,38 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from engine.errors import Refused
-from engine.fields import Among, Mark
-from engine.rulesets.ftd.weapons import EXAMPLE, TABLE, UNARMED, Weapon
+from engine.fields import Among, Mark, Usually
+from engine.rulesets.ftd.weapons import TABLE, UNARMED, Weapon
 from engine.rulesets.ftd.words import ABILITIES, Ability, Feature, Maneuver, Material
 from engine.sheets import ArmorClass, Bonus, Level, Scores, Sheet, ability_modifier
 
 _SCORES: dict[str, str] = dict(zip(ABILITIES, Scores.model_fields, strict=True))
+_ONE_HANDED = tuple(key for key, weapon in TABLE.items() if weapon.in_one_hand())
+_GRIPS = tuple(sorted({grip.id for weapon in TABLE.values() for grip in weapon.grips}))
 
-Wielded = Annotated[Weapon, Field(description=f"longsword, mace, war-spear… or your own: {EXAMPLE}")]
-OffHand = Annotated[Weapon | None, Field(title="Off hand", description="Such as shield or dagger")]
+
+def _in_off_hand(item: Weapon | None) -> Weapon | None:
+    if item is None or item.is_bare_hands:
+        return None
+    if held := item.in_one_hand():
+        return held
+    raise Refused("that weapon needs both hands.")
+
+
+Wielded = Annotated[
+    Weapon,
+    Field(description="Such as longsword. To write your own, see Custom Weapons in /rules"),
+    Usually((*TABLE, UNARMED.id)),
+]
+OffHand = Annotated[
+    Weapon | None,
+    Field(title="Off hand", description="Such as shield or dagger"),
+    AfterValidator(_in_off_hand),
+    Usually(_ONE_HANDED),
+]
 ArmorDurability = Annotated[
     int, Field(ge=0, le=10, description="Sunders that the armour can take, such as 3")
 ]
@@ -26,11 +46,11 @@ class FtdSheet(Scores, Sheet):
     armor: Material = Field(default="none", description="Its material: padded, mail, plate or none")
     armor_durability: Annotated[ArmorDurability, Mark.FIXED] = 3
     weapon: Annotated[Wielded, Mark.FIXED] = UNARMED
-    grip: Annotated[str | None, Mark.FIXED] = Field(
+    grip: Annotated[str | None, Mark.FIXED, Usually(_GRIPS)] = Field(
         default=None, max_length=20, description="The grip to start in, such as mordhau"
     )
     offhand: Annotated[OffHand, Mark.FIXED] = None
-    spares: Annotated[tuple[Weapon, ...], Mark.FIXED] = Field(
+    spares: Annotated[tuple[Weapon, ...], Mark.FIXED, Usually(tuple(TABLE))] = Field(
         default=(), max_length=4, description="Weapons ready to draw, such as dagger, mace"
     )
     attacks: int = Field(default=1, ge=1, le=10, description="Attacks a round, which multiply damage: 1, 2…")
@@ -55,7 +75,7 @@ class FtdSheet(Scores, Sheet):
 
     @model_validator(mode="after")
     def _can_hold_its_weapons(self) -> Self:
-        check_hands(self.drawn(), self.in_off_hand())
+        check_hands(self.drawn(), self.offhand)
         if any(spare.is_bare_hands for spare in self.spares):
             raise Refused("spares: bare hands are not a spare weapon.")
         return self
@@ -68,11 +88,6 @@ class FtdSheet(Scores, Sheet):
             except Refused as problem:
                 raise Refused(f"grip: {problem}") from None
         return (self.offhand and self.weapon.in_one_hand()) or self.weapon
-
-    def in_off_hand(self) -> Weapon | None:
-        if self.offhand is None or self.offhand.is_bare_hands:
-            return None
-        return self.offhand.in_one_hand() or self.offhand
 
     @property
     def proficiency(self) -> int:
@@ -87,7 +102,5 @@ class FtdSheet(Scores, Sheet):
 
 
 def check_hands(weapon: Weapon, offhand: Weapon | None) -> None:
-    if offhand and offhand.in_one_hand() is None:
-        raise Refused("offhand: that weapon needs both hands.")
     if offhand and weapon.grip.hands == 2:
         raise Refused("A two-handed grip needs the other hand empty.")

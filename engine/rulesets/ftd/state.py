@@ -28,7 +28,7 @@ class Guard(NamedTuple):
 
 class FtdFighter(Fighter[FtdSheet]):
     weapon: Annotated[Wielded, Mark.SETTABLE] = Field(default_factory=lambda own: own["sheet"].drawn())
-    offhand: Annotated[OffHand, Mark.SETTABLE] = Field(default_factory=lambda own: own["sheet"].in_off_hand())
+    offhand: Annotated[OffHand, Mark.SETTABLE] = Field(default_factory=lambda own: own["sheet"].offhand)
     spares: tuple[Weapon, ...] = Field(default_factory=lambda own: own["sheet"].spares)
     dropped: tuple[Weapon, ...] = ()
     armor_durability: Annotated[ArmorDurability, Mark.SETTABLE] = Field(

@@ -10,10 +10,11 @@ from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema
 
 from engine.dice import Dice, parse_dice
 from engine.errors import Refused
+from engine.fields import stored_as_text
 from engine.rulesets.ftd.words import ABILITIES, DAMAGE_TYPES, MANEUVERS, titled
 from engine.stock import load_data
 from engine.typed import listed, one_line, one_of, plain, quoted, slug
@@ -100,15 +101,14 @@ class Weapon:
 
     def in_one_hand(self) -> "Weapon | None":
         """The weapon in a one-handed grip, if it has one."""
-        grip = next((grip for grip in (self.grip, *self.grips) if grip.hands == 1), None)
+        if self.grip.hands == 1:
+            return self
+        grip = next((grip for grip in self.grips if grip.hands == 1), None)
         return replace(self, grip=grip) if grip else None
 
     @classmethod
     def __get_pydantic_core_schema__(cls, _source: Any, _handler: Any) -> CoreSchema:
-        return core_schema.no_info_plain_validator_function(
-            lambda value: value if isinstance(value, cls) else parse_weapon(str(value)),
-            serialization=core_schema.to_string_ser_schema(when_used="always"),
-        )
+        return stored_as_text(cls, parse_weapon)
 
 
 @lru_cache(maxsize=512)

@@ -10,6 +10,7 @@ import pytest
 
 from engine.dice import ListedDice, QuickDice
 from engine.errors import Refused
+from engine.fields import read
 from engine.odds import playouts
 from engine.overrides import settable
 from engine.rulesets.ftd import RULESET, STOCK
@@ -201,3 +202,9 @@ def test_the_gm_is_offered_only_the_options_that_the_format_uses():
     )
     assert "surface" in duel and "dc" not in duel
     assert "dc" in quick and "surface" not in quick
+
+
+@pytest.mark.parametrize("name", RULESET.formats)
+def test_a_saved_character_is_asked_for_no_more_than_one_form_holds(name):
+    options = read(RULESET.options_model, {"format": name})
+    assert len({*RULESET.needs(options), *RULESET.wants(options)}) <= 5

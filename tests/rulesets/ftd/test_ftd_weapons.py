@@ -3,7 +3,7 @@
 import pytest
 
 from engine.errors import Refused
-from engine.fields import read
+from engine.fields import read, specs
 from engine.rulesets.ftd.sheet import FtdSheet
 from engine.rulesets.ftd.weapons import TABLE, parse_weapon
 
@@ -55,3 +55,14 @@ def test_a_refusal_names_the_cause(typed, cause):
 def test_a_custom_weapon_can_be_one_of_several_spares():
     sheet = read(FtdSheet, {"name": "Ada", "spares": "dagger, Bite: 1d6+STR P 1L natural"})
     assert [spare.name for spare in sheet.spares] == ["Dagger", "Bite"]
+
+
+def test_the_table_is_suggested_wherever_a_weapon_is_typed():
+    fields = specs(FtdSheet)
+    assert set(fields["weapon"].suggestions) == {*TABLE, "unarmed"}
+    assert set(fields["spares"].suggestions) == set(TABLE)
+    assert "mordhau" in fields["grip"].suggestions
+    held = [
+        read(FtdSheet, {"name": "Ada", "offhand": word}).offhand for word in fields["offhand"].suggestions
+    ]
+    assert {item.grip.hands for item in held if item} == {1}
