@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.rulesets.ftd import gear, numbers, parties
 from engine.rulesets.ftd.glossary import TERRAIN, maneuver_name
 from engine.rulesets.ftd.state import FtdDuel, FtdFighter
-from engine.rulesets.ftd.text import AT, why_leading
+from engine.rulesets.ftd.text import AT
 from engine.rulesets.ftd.words import titled
 from engine.state import GM
 from engine.voice import Voice
@@ -78,9 +78,6 @@ def _pairs(duel: FtdDuel, voice: Voice) -> Iterator[str]:
         )
         lead = f"{leader.name} has initiative" if leader else "nobody has initiative"
         if not duel.is_party:
-            # The range may have changed since length decided, so that reason is only given as a round begins.
-            if leader and pair.lead and pair.lead != "length":
-                lead += f" ({why_leading(pair.lead, pair.range, (one.seat, other.seat), voice)})"
             yield f"{AT[pair.range].capitalize()} · {lead}"
         elif one.target == other.seat or other.target == one.seat:
             yield f"{one.name} and {other.name} {AT[pair.range]} · {lead}"

@@ -17,9 +17,6 @@ from engine.rulesets.ftd.events import (
 )
 from engine.rulesets.ftd.glossary import CONDITIONS, maneuver_name
 from engine.rulesets.ftd.quick_combat import UNROLLED
-from engine.rulesets.ftd.state import Lead
-from engine.rulesets.ftd.words import Range
-from engine.state import Seat
 from engine.table import Event
 from engine.voice import Line, Voice
 
@@ -142,26 +139,18 @@ def tell(event: Event, voice: Voice) -> Line:
     raise TypeError(f"no text for {type(event).__name__}")
 
 
-def why_leading(lead: Lead, at: Range, seats: tuple[Seat, Seat], voice: Voice) -> str:
-    if lead in ("dex", "level", "coin") and not all(map(voice.sees, seats)):
-        return "by the tie-breaks"  # Naming the one that decided would compare a hidden score.
-    if lead == "length":
-        return f"the {'longer' if at == 'reach' else 'shorter'} weapon {AT[at]}"
-    return _LEADS[lead]
-
-
 def _why(standing: Standing, voice: Voice) -> str:
-    why = why_leading(standing.lead, standing.range, (standing.leader, standing.follower), voice)
-    if standing.lead != "length":
-        return why
-    leader = _length(standing.leader, standing.lengths[0], voice)
-    follower = _length(standing.follower, standing.lengths[1], voice)
-    return f"{why}, {leader} against {follower}"
-
-
-def _length(seat: Seat, length: int, voice: Voice) -> str:
-    """Under Favored Initiative, a length could give away a DEX modifier."""
-    return f"{voice.stat(seat, length) if voice.duel.options.favored_initiative else length}L"
+    leader, follower, lead, at, (leading, following) = standing
+    if lead not in ("stagger", "size") and not (voice.sees(leader) and voice.sees(follower)):
+        if voice.duel.options.favored_initiative:
+            return "by length or the tie-breaks"  # A length, or a tie of two, would give away a DEX modifier.
+        if lead != "length":
+            return "by the tie-breaks"  # Naming the one that decided would compare a hidden score.
+    if lead == "length":
+        return (
+            f"the {'longer' if at == 'reach' else 'shorter'} weapon {AT[at]}, {leading}L against {following}L"
+        )
+    return _LEADS[lead]
 
 
 def _attacked(event: Attacked, voice: Voice) -> Line:

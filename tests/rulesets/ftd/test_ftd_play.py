@@ -108,6 +108,15 @@ def test_a_hidden_fighters_armour_and_tie_breaks_are_not_named():
     assert not re.search("plate|DEX|level", text)
 
 
+def test_a_tie_of_lengths_does_not_give_away_a_hidden_warriors_dex():
+    # Against Ada's 6L, a 4L maul ties with DEX +2 and wins outright with +3.
+    warriors = (BORS | {"weapon": "maul", "warrior": True, "dex": dex} for dex in (14, 16))
+    tied, longer = (
+        played(setup_of(b=each, hidden=True, favored_initiative=True), [])[0] for each in warriors
+    )
+    assert public_face(tied) == public_face(longer)
+
+
 def test_a_long_weapon_name_still_fits_a_button():
     name = "Æ" * 93
     setup = setup_of(ADA | {"weapon": f"{name}: 1d8 S 6L", "spares": [f"{name}!: 1d6 P 2L"]})
