@@ -64,7 +64,7 @@ def _roll_wound(
     table: Table,
 ) -> Wound:
     """(dice + modifier) × attacks, doubled for a critical hit."""
-    dice = grip.dice.plus(attacker.sheet.modifier(grip.ability)) if grip.ability else grip.dice
+    dice = numbers.damage_dice(attacker.sheet, grip)
     doubled = critical and duel.options.critical == "all"
     if critical and not doubled:
         dice = dice.with_dice_doubled()

@@ -10,6 +10,8 @@ from engine.rulesets.ftd.words import titled
 from engine.state import GM
 from engine.voice import Voice
 
+_GUARDS = {"parry": "Parry", "chamber": "Chamber", "used": "Chamber, counter spent"}
+
 
 def describe(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
     seen = voice.sees(fighter.seat)
@@ -26,11 +28,11 @@ def describe(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
     yield _row(title + offhand, grip.length, ", ".join(map(maneuver_name, grip.maneuvers)))
     if seen:
         attacks = numbers.attacks(duel, fighter)
-        dice = grip.dice.plus(sheet.modifier(grip.ability)) if grip.ability else grip.dice
         yield _row(
             f"AC {numbers.armor_class(fighter)} {fighter.material or ''}".strip(),
-            f"{numbers.attack_bonus(sheet, weapon):+}",
-            f"{dice} {'/'.join(grip.types)}" + (f" ×{attacks}" if attacks > 1 else ""),
+            f"{numbers.attack_bonus(sheet, weapon):+} to hit",
+            f"{numbers.damage_dice(sheet, grip)} {'/'.join(grip.types)}"
+            + (f" ×{attacks}" if attacks > 1 else ""),
         )
         if sheet.features:
             yield ", ".join(map(titled, sheet.features))
@@ -46,7 +48,7 @@ def _notes(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
     if fighter.in_cover:
         yield "In cover"
     if guard := fighter.guard:
-        yield f"{'Chamber' if guard.kind == 'chamber' else 'Parry'} {voice.stat(fighter.seat, guard.total)}"
+        yield f"{_GUARDS[guard.kind]}: AC {voice.stat(fighter.seat, numbers.defence(fighter))}"
     if fighter.feinted:
         yield "Feint: advantage on the next attack"
     if fighter.hindrances:

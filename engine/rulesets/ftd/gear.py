@@ -28,8 +28,12 @@ def hands_of(fighter: FtdFighter) -> Hands:
 
 
 def usable(duel: FtdDuel, weapon: Weapon) -> Weapon:
+    return usable_in(duel.options.confinement, weapon)
+
+
+def usable_in(confinement: str, weapon: Weapon) -> Weapon:
     """In a dense place, a long weapon is no better than none."""
-    return UNARMED if duel.options.confinement == "dense" and weapon.grip.shortest >= UNWIELDY else weapon
+    return UNARMED if confinement == "dense" and weapon.grip.shortest >= UNWIELDY else weapon
 
 
 def switches(hands: Hands) -> dict[str, Hands]:

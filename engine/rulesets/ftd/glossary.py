@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
-from engine.rulesets.ftd.words import titled
+from engine.rulesets.ftd.weapons import Grip
+from engine.rulesets.ftd.words import DAMAGE_TYPES, titled
 from engine.stock import load_data
+from engine.typed import listed
 
 SECTIONS: Mapping[str, Mapping[str, str]] = load_data(__package__, "glossary.toml")
 ACTIONS = SECTIONS["actions"]
@@ -15,3 +17,10 @@ TERRAIN = SECTIONS["terrain"]
 def maneuver_name(choice: str) -> str:
     """`sunder-armor+trip` as `Sunder Armour + Trip`."""
     return titled(choice.replace("armor", "armour").replace("+", " + "))
+
+
+def grip_in_words(grip: Grip) -> str:
+    types = listed((DAMAGE_TYPES[letter] for letter in grip.types), "or")
+    maneuvers = listed(map(maneuver_name, grip.maneuvers), "or") or "No maneuver"
+    hands = "one hand" if grip.hands == 1 else "two hands"
+    return f"{grip.length}, {hands}, {grip.damage} {types}. {maneuvers}."

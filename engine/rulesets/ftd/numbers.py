@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from engine.checks import Check, Modifier, roll_check
+from engine.dice import Dice
 from engine.rulesets.ftd.sheet import FtdSheet
 from engine.rulesets.ftd.state import FtdDuel, FtdFighter
-from engine.rulesets.ftd.weapons import Weapon
+from engine.rulesets.ftd.weapons import Grip, Weapon
 from engine.table import Table
 
 SHIELD_AC = COVER_AC = 2
@@ -47,6 +48,10 @@ def attack_modifiers(sheet: FtdSheet, weapon: Weapon) -> tuple[Modifier, ...]:
 
 def attack_bonus(sheet: FtdSheet, weapon: Weapon) -> int:
     return sum(modifier.value for modifier in attack_modifiers(sheet, weapon))
+
+
+def damage_dice(sheet: FtdSheet, grip: Grip) -> Dice:
+    return grip.dice.plus(sheet.modifier(grip.ability)) if grip.ability else grip.dice
 
 
 def best_modifiers(sheet: FtdSheet, abilities: Sequence[str]) -> tuple[Modifier, ...]:

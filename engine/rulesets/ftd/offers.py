@@ -7,14 +7,16 @@ from typing import NamedTuple
 from engine.protocol import Option, Prompt
 from engine.rulesets.ftd import actions, gear, maneuvers, slots
 from engine.rulesets.ftd.attacks import too_long_to_swing
-from engine.rulesets.ftd.glossary import ACTIONS, MANEUVERS, maneuver_name
+from engine.rulesets.ftd.glossary import ACTIONS, MANEUVERS, grip_in_words, maneuver_name
 from engine.rulesets.ftd.state import FtdDuel, FtdFighter, Opening
-from engine.rulesets.ftd.weapons import UNARMED, UNWIELDY, Weapon
+from engine.rulesets.ftd.weapons import UNWIELDY, Weapon
 from engine.rulesets.ftd.words import OTHER_RANGE, RECOVERABLE, Range
 from engine.state import Seat
 
 MAX_LABEL = 44
 """Leaves room for the note that the active action pays."""
+_MISSED_WHEN_HELD = ("shift", "stand", "retrieve")
+"""The moves that someone grappled would look for, and so is told about."""
 _PASS = Option("pass", "Pass", "Keep your quick action.", group="maneuver")
 
 
@@ -101,7 +103,7 @@ def _priced(at: Position, option: Option) -> Option | None:
     """Leave out what cannot be paid for, and say when the active action would stand in."""
     payers = actions.slots_for(option.id, at.features, grappled=at.grappled, can_juggle=at.can_juggle)
     if payers is None:
-        return option._replace(blocked="you are grappled") if option.id == "shift" else None
+        return option._replace(blocked="you are grappled") if option.id in _MISSED_WHEN_HELD else None
     if not payers or any(slots.has(at.unspent, slot) for slot in payers):
         return option
     if slots.has(at.unspent, slots.ACTIVE) and not option.asks:
@@ -116,8 +118,7 @@ def _button(action: str, label: str, group: str, *bars: tuple[bool, str]) -> Opt
 
 
 def _active(at: Position) -> Iterator[Option]:
-    useless = at.confinement == "dense" and at.weapon.grip.shortest >= UNWIELDY
-    weapon = UNARMED if useless else at.weapon
+    weapon = gear.usable_in(at.confinement, at.weapon)
     pinned = too_long_to_swing(weapon, prone="prone" in at.conditions)
     label = "Attack unarmed" if weapon.is_bare_hands else "Attack"
     attack = _button("attack", label, "active", (pinned, f"prone with a weapon of {UNWIELDY}L or more"))
@@ -167,7 +168,8 @@ def _quick(at: Position) -> Iterator[Option]:
 
 
 def _rare(at: Position) -> Iterator[Option]:
-    yield from _switches(gear.Hands(at.weapon, at.offhand, at.spares), at.confinement, hidden=at.hidden)
+    hands = gear.Hands(at.weapon, at.offhand, at.spares)
+    yield from _switches(hands, at.confinement, free=at.can_juggle, hidden=at.hidden)
     if at.concealment:
         yield Option("assess", "Assess", ACTIONS["assess"], "the foe is concealed", menu=True)
     else:
@@ -179,21 +181,22 @@ def _rare(at: Position) -> Iterator[Option]:
 
 
 @lru_cache(maxsize=512)
-def _switches(hands: gear.Hands, confinement: str, *, hidden: bool) -> tuple[Option, ...]:
+def _switches(hands: gear.Hands, confinement: str, *, free: bool, hidden: bool) -> tuple[Option, ...]:
     options = []
     for switch_id, after in gear.switches(hands).items():
-        grip, about, blocked = after.weapon.grip, "Quick action.", ""
+        grip, about, blocked = after.weapon.grip, "Free." if free else "Quick action.", ""
         if hands.offhand and switch_id == "stow":
             label = f"Put away {hands.offhand.name}"
         elif after.offhand and switch_id.endswith("/offhand"):
             label = f"Off hand: {after.offhand.name}"
         else:
             label = f"Switch to {after.weapon.title}"
-            about = f"{about} {grip.length if hidden else grip}"[:100]
+            if gear.usable_in(confinement, after.weapon) is not after.weapon:
+                about += " Too long for this dense space: it counts as unarmed."
+            else:
+                about = f"{about} {grip.length if hidden else grip_in_words(grip)}"[:100]
             if after.offhand and grip.hands == 2:
                 blocked = "needs the other hand empty"
-            elif confinement == "dense" and grip.shortest >= UNWIELDY:
-                blocked = "too long for this dense space"
         options.append(Option(f"switch:{switch_id}", _clipped(label), about, blocked, menu=True))
     return tuple(options)
 

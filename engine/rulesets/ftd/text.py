@@ -108,7 +108,7 @@ def tell(event: Event, voice: Voice) -> Line:
         case Attacked():
             return _attacked(event, voice)
         case Guarded(kind, check):
-            verb = "parries" if kind == "parry" else "chambers, ready to counter a miss"
+            verb = "stands ready to parry" if kind == "parry" else "chambers, ready to counter a miss"
             total = voice.stat(check.seat, check.total)
             return Line(f"{name(check.seat)} {verb}: AC {total} until their next turn.", voice.check(check))
         case Opposed(action, check, resistance, won):

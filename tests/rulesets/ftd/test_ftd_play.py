@@ -71,6 +71,13 @@ def test_buttons_say_why_they_are_blocked_and_when_the_active_action_pays():
     assert options_in(shifted)["feint"].label == "Feint (uses active)"
 
 
+def test_someone_grappled_is_told_why_they_cannot_stand_or_rearm():
+    pinned = [f"gm condition a {condition}" for condition in ("prone", "disarmed", "grappled")]
+    options = options_in(played(setup_of(), pinned)[-1])
+    assert options["stand"].blocked == options["retrieve"].blocked == "you are grappled"
+    assert not options["escape"].blocked
+
+
 def test_assess_tells_only_the_one_who_asked():
     assessed = played(setup_of(b=BORS | {"ac": 83}, hidden=True), ["a assess:ac"])[-1]
     assert "Bors's AC: 83." in [line.text for line in lines_for("a", assessed)]
