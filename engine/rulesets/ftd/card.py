@@ -48,7 +48,8 @@ def _notes(duel: FtdDuel, fighter: FtdFighter, voice: Voice) -> Iterator[str]:
     if fighter.in_cover:
         yield "In cover"
     if guard := fighter.guard:
-        yield f"{_GUARDS[guard.kind]}: AC {voice.stat(fighter.seat, numbers.defence(fighter))}"
+        total = voice.stat(fighter.seat, numbers.defence(fighter))
+        yield f"{_GUARDS[guard.kind]}: {total} in place of AC"
     if fighter.feinted:
         yield "Feint: advantage on the next attack"
     if fighter.hindrances:
