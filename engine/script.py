@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from engine.characters.character import Numbers
 from engine.dice import ListedDice, OutOfDice, SeededDice
 from engine.errors import Refused
 from engine.fields import read, specs, tidy, validated
@@ -88,7 +89,17 @@ def parse_script(text: str) -> Script:
 
 
 def _entrants(script: Script) -> dict[str, Entrant]:
-    return {plain(seat): _entrant(plain(seat), table) for seat, table in script.fighters.items()}
+    # A fighter's table can serve every ruleset, so shared numbers that this one lacks are passed over.
+    ruleset = ruleset_named(script.ruleset)
+    unused = set(specs(Numbers)) - {
+        slug(word) for name, spec in specs(ruleset.sheet_model).items() for word in (name, spec.title)
+    }
+    return {
+        plain(seat): _entrant(
+            plain(seat), {key: value for key, value in table.items() if plain(key) not in unused}
+        )
+        for seat, table in script.fighters.items()
+    }
 
 
 def setup_of(script: Script) -> Setup:

@@ -8,6 +8,7 @@ from engine.errors import Refused
 
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 _APOSTROPHES = dict.fromkeys(map(ord, "‘’ʼ`´"), "'")
+_RAISED_DIGITS = re.compile("([⁰¹²³⁴-⁹₀-₉])")
 # Controls, lone surrogates, and the invisible marks that reorder the text around them.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 
@@ -19,8 +20,10 @@ def one_line(text: str) -> str:
 
 def plain(text: str) -> str:
     """The form in which two spellings of the same thing compare equal."""
-    folded = unicodedata.normalize("NFKC", one_line(text).translate(_APOSTROPHES))
-    return folded.translate(_DASHES).casefold()
+    # Superscripts stay as they are: folding them would read 1d6² as 1d62.
+    parts = _RAISED_DIGITS.split(one_line(text).translate(_APOSTROPHES))
+    parts[::2] = (unicodedata.normalize("NFKC", part) for part in parts[::2])
+    return "".join(parts).translate(_DASHES).casefold()
 
 
 def slug(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.service.layout import option_rows, what_each_does, why_not, with_buttons
 from bot.service.match import Match
 from bot.service.messages import Button, Card, Section, action, mention
+from bot.service.record import AwaitedDice
 from engine.fields import read
 from engine.protocol import Prompt, Role
 from engine.state import GM, Seat
@@ -31,7 +32,7 @@ def roles_of(match: Match) -> list[Role]:
     return list(match.ruleset.roles(options))
 
 
-def board(match: Match, *, sees_hidden: bool = False) -> Card:
+def board(match: Match, *, sees_hidden: bool = False, questions: Iterable[str] = ()) -> Card:
     """How things stand, with nothing to press."""
     seen = view(match.ruleset, match.duel, sees_hidden=sees_hidden)
     fighters = [
@@ -40,54 +41,72 @@ def board(match: Match, *, sees_hidden: bool = False) -> Card:
         else fighter
         for fighter in seen.fighters
     ]
-    card = match.record.card
+    card, situation = match.record.card, (*seen.situation, *questions)
     return Card(
         title=f"{seen.round} · {match.title}",
         tone="turn",
         lines=[*card.opening, *card.since],
         fighters=fighters,
-        sections=[Section("", seen.situation)] if seen.situation else [],
+        sections=[Section(situation[0], situation[1:])] if situation else [],
         footer=footer(match),
     )
 
 
 def turn_card(match: Match, *, ping: bool = False) -> Card:
-    card, duel, duel_id = board(match), match.duel, match.row.id
-    more = [Button("More…", action("panel", duel_id))]
-    if duel.paused:
-        card.tone, card.lead = "paused", "Paused. A GM can go on with /gm resume."
-        if duel.paused == "clock":
-            card.lead = f"{_mentions(match.duelist_users())} Paused. Press Resume when you are both back."
-            card.pings = match.duelist_users() if ping else []
-            more.insert(0, Button("Resume", action("resume", duel_id), "primary"))
-        card.controls = [more]
-        return card
-    seats = match.awaited_seats()
-    users = list(dict.fromkeys(user for seat in seats if (user := match.user_at(seat))))
-    card.pings = users if ping else []
-    if waiting := match.record.awaited_dice:
-        card.lead = f"{_mentions(users)} Roll your dice."
-        card.sections.append(Section(f"{match.names()[seats[0]]} rolls", (f"For {waiting.throw.purpose}.",)))
-        number = waiting.number
-        enter = Button("Enter my roll", action("dice", duel_id, number), "primary")
-        card.controls = [[enter, Button("Roll for me", action("roll", duel_id, number)), *more]]
-        return card
-    offers = match.offers()
-    public = {number: prompt for number, prompt in offers.items() if prompt.kind in ("open", "aside")}
-    secret = [prompt for prompt in offers.values() if prompt.kind == "secret"]
-    asked = [prompt for prompt in public.values() if prompt.kind == "open"]
-    call = "Your move." if asked else "Pick in secret, by DM or with the button below."
-    card.lead = f"{_mentions(users)} {'A GM must rule.' if seats == [GM] else call}".strip()
-    card.sections += _questions(match, asked) + why_not(asked)
-    if secret:
-        card.tone = "secret"
-        card.sections.append(
-            Section("Secret picks", tuple(_readiness(match, prompt.seat) for prompt in secret))
+    if match.duel.paused:
+        card, users = _paused(match), match.duelist_users() if match.duel.paused == "clock" else []
+    else:
+        card = (
+            _awaiting_dice(match, dice) if (dice := match.record.awaited_dice) else _awaiting_choices(match)
         )
-        more.insert(0, Button("Pick privately", action("secret", duel_id), "primary"))
+        users = list(dict.fromkeys(user for seat in match.awaited_seats() if (user := match.user_at(seat))))
+    card.lead, card.pings = f"{listed(map(mention, users))} {card.lead}".strip(), users if ping else []
+    own_buttons = [Button("More…", action("panel", match.row.id))]
     if roles_of(match):
-        more.append(Button("Join…", action("join", duel_id)))
-    card.controls = with_buttons(option_rows(duel_id, public, match.names(), {}), more)
+        own_buttons.append(Button("Join…", action("join", match.row.id)))
+    card.controls = with_buttons(card.controls, own_buttons)
+    return card
+
+
+def _paused(match: Match) -> Card:
+    card = board(match)
+    card.tone, card.lead = "paused", "Paused. A GM can go on with /gm resume."
+    if match.duel.paused == "clock":
+        card.lead = "Paused. Press Resume when everyone is back."
+        card.controls = [[Button("Resume", action("resume", match.row.id), "primary")]]
+    return card
+
+
+def _awaiting_dice(match: Match, waiting: AwaitedDice) -> Card:
+    card = board(match, questions=[f"{match.names()[waiting.throw.seat]} rolls for {waiting.throw.purpose}."])
+    card.lead = "Roll your dice."
+    card.controls = [
+        [
+            Button("Enter my roll", action("dice", match.row.id, waiting.number), "primary"),
+            Button("Roll for me", action("roll", match.row.id, waiting.number)),
+        ]
+    ]
+    return card
+
+
+def _awaiting_choices(match: Match) -> Card:
+    offers = match.offers()
+    asked = [prompt for prompt in offers.values() if prompt.kind == "open"]
+    explained = []
+    if len(asked) == 1 and len(asked[0].options) <= FEW_ENOUGH_TO_EXPLAIN:
+        explained = what_each_does(asked[0].question, asked)
+    card = board(match, questions=() if explained else dict.fromkeys(prompt.question for prompt in asked))
+    card.lead = "A GM must rule." if match.awaited_seats() == [GM] else "Your move."
+    card.sections += explained + why_not(asked)
+    public = {number: prompt for number, prompt in offers.items() if prompt.kind in ("open", "aside")}
+    card.controls = option_rows(match.row.id, public, match.names(), {})
+    if pickers := [prompt.seat for prompt in offers.values() if prompt.kind == "secret"]:
+        card.tone, card.lead = (
+            "secret",
+            card.lead if asked else "Pick in secret, by DM or with the button below.",
+        )
+        card.sections.append(Section("Secret picks", tuple(_readiness(match, seat) for seat in pickers)))
+        card.controls.append([Button("Pick privately", action("secret", match.row.id), "primary")])
     _add_timer(match, card)
     return card
 
@@ -141,23 +160,12 @@ def retired_card(match: Match) -> Card:
     if card.round == 0 and match.state:
         terms = match.ruleset.terms(match.state.options)
         lines = [Line(f"{match.title}, under {match.ruleset.name}.", "\n".join(terms))]
-    return Card(title=card.heading, tone="past", lines=lines)
-
-
-def _questions(match: Match, asked: list[Prompt]) -> list[Section]:
-    if len(asked) == 1 and len(asked[0].options) <= FEW_ENOUGH_TO_EXPLAIN:
-        explained = what_each_does(asked[0].question, asked)
-        return explained or [Section(asked[0].question, ())]
-    return [Section(question, ()) for question in dict.fromkeys(prompt.question for prompt in asked)]
+    return Card(title=card.heading if card.round == 0 else "", tone="past", lines=lines, footer=footer(match))
 
 
 def _readiness(match: Match, seat: Seat) -> str:
     name = "The GM" if seat == GM else match.names()[seat]
     return f"✅ {name} is ready" if seat in match.duel.sealed else f"⏳ {name} is choosing"
-
-
-def _mentions(users: Iterable[int]) -> str:
-    return listed(map(mention, users))
 
 
 def _add_timer(match: Match, card: Card) -> None:

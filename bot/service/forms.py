@@ -12,9 +12,9 @@ from bot.service.layout import MENU_LENGTH
 from bot.service.messages import Button, Card, Field, Form, Reply, Show, action
 from bot.service.roster import Incomplete, key_of
 from bot.storage import characters
-from engine.characters.character import Character, editable
+from engine.characters.character import Character, Numbers, editable
 from engine.errors import Refused
-from engine.fields import Spec, show
+from engine.fields import Spec, show, specs
 from engine.protocol import AnyRuleset
 from engine.rulesets import ruleset_named
 
@@ -56,10 +56,15 @@ async def perform(desk: Desk, actor: Actor, intent: Intent, press: Press | None 
             character=lack.character,
             ruleset=lack.ruleset.id,
             fields=list(dict.fromkeys(lack.needed + lack.wanted)),
-            required=lack.needed,
+            required=lack.needed + [name for name in lack.wanted if _has_no_default(lack.ruleset, name)],
             then=intent,
         )
         return await open_form(desk, actor, draft)
+
+
+def _has_no_default(ruleset: AnyRuleset, name: str) -> bool:
+    """A character cannot hold "none" for a shared number, so left blank it would be asked for again."""
+    return name in specs(Numbers) and editable(ruleset)[name].optional
 
 
 async def open_form(desk: Desk, actor: Actor, draft: Draft) -> Form:
@@ -76,9 +81,9 @@ async def _store(desk: Desk, actor: Actor, draft: Draft) -> int:
 
 
 def _form(draft_id: int, draft: Draft) -> Form:
-    specs, sheet = editable(draft.rules), draft.character.sheet_for(draft.rules)
+    known, sheet = editable(draft.rules), draft.character.sheet_for(draft.rules)
     values = {name: show(value) for name, value in sheet.items()} | draft.typed
-    fields = [_field(specs[name], values.get(name, ""), name in draft.required) for name in draft.fields]
+    fields = [_field(known[name], values.get(name, ""), name in draft.required) for name in draft.fields]
     title = f"{draft.character.name[:22]} in {draft.rules.name}" if draft.rules else draft.character.name
     return Form(title, action("form", draft_id), fields[:FIELDS_PER_FORM])
 

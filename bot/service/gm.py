@@ -44,10 +44,10 @@ async def set_value(
     desk: Desk, actor: Actor, number: int | None, fighter: str | None, field: str, value: str
 ) -> Reply:
     def words(match: Match) -> str:
-        own = settable(match.ruleset, match.duel, on_fighter=True)
-        if not fighter and any(slug(field) == slug(name) for name in own):
-            raise Refused(f"Whose {field}? Add fighter: to say.")
-        name = spec_named(settable(match.ruleset, match.duel, on_fighter=bool(fighter)), field).name
+        known = settable(match.ruleset, match.duel, on_fighter=bool(fighter))
+        name = spec_named(settable(match.ruleset, match.duel, on_fighter=True) | known, field).name
+        if name not in known:
+            raise Refused(f"Whose {name}? Add fighter: to say.")
         return f"{_seat(match, fighter) if fighter else ''} {name} {value}".strip()
 
     return await _override(desk, actor, number, "set", words)

@@ -25,15 +25,20 @@ def option_rows(
     duel_id: int, offers: Mapping[int, Prompt], names: Mapping[Seat, str], sealed: Mapping[Seat, str]
 ) -> list[Row]:
     """`sealed` marks the picks made so far, so it must hold only the viewer's own."""
-    several_seats = len({prompt.seat for prompt in offers.values()}) > 1
+    # An aside is not the move of whoever the card has pinged, so it must say whose it is.
+    several_seats = len({prompt.seat for prompt in offers.values() if prompt.kind != "aside"}) > 1
     buttons: list[tuple[tuple[int, str], Button]] = []
     choices: list[Choice] = []
     everything: list[Choice] = []
     for number, prompt in offers.items():
-        owner = f"{'GM' if prompt.seat == GM else names[prompt.seat][:16]}: " if several_seats else ""
+        owner = (
+            f"{'GM' if prompt.seat == GM else names[prompt.seat][:16]}: "
+            if several_seats or prompt.kind == "aside"
+            else ""
+        )
         for index, option in enumerate(prompt.options):
             picked = prompt.kind == "secret" and sealed.get(prompt.seat, "").partition(" ")[0] == option.id
-            label = f"{'✓ ' if picked else ''}{owner}{option.label}"
+            label = f"{'✓ ' if picked else ''}{owner}{option.label.rstrip('…')}{'…' if option.asks else ''}"
             if not option.menu:
                 press = action("pick", duel_id, number, index)
                 button = Button(label, press, "accept" if picked else option.style, bool(option.blocked))

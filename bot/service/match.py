@@ -128,8 +128,10 @@ class Match:
         own = [seat for seat in self.sides() if self.user_at(seat) == user_id]
         if len({self.sides()[seat] for seat in own}) != 1 or all(map(self.is_npc, own)):
             return None
-        winners = self.state.outcome.winners
-        return "draw" if not winners else "win" if any(seat in winners for seat in own) else "loss"
+        outcome = self.state.outcome
+        if not outcome.winners and not outcome.verdict:
+            return "draw"
+        return "win" if any(seat in outcome.winners for seat in own) else "loss"
 
     # Prompts
 

@@ -125,16 +125,19 @@ class Outbox:
         await self._finish(delivery)
 
     async def _deliver(self, delivery: Delivery) -> None:
-        parcel, message_id = delivery.parcel, None
-        if parcel.kind in ("redraw", "retire") and await self._edit(parcel):
+        parcel = delivery.parcel
+        if parcel.kind in ("redraw", "retire") and not delivery.posted and await self._edit(parcel):
             return
         if parcel.user_id is None:
-            message_id = await self._chat.post(parcel.channel_id, parcel.card, parcel.nonce)
+            # If only the bookkeeping failed, it is not posted again: a nonce lasts just a few minutes.
+            delivery.posted = delivery.posted or await self._chat.post(
+                parcel.channel_id, parcel.card, parcel.nonce
+            )
         else:
             reached = parcel.kind == "dm" and await self._send_dm(parcel.user_id, parcel)
             if not reached and not await self._chat.is_member(parcel.guild_id, parcel.user_id):
                 await self._on_member_left(parcel.duel_id, parcel.user_id)
-        await self._finish(delivery, None if parcel.kind == "notice" else message_id)
+        await self._finish(delivery, None if parcel.kind == "notice" else delivery.posted)
 
     async def _edit(self, parcel: Parcel) -> bool:
         """False if the card must be posted anew."""

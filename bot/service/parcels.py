@@ -29,5 +29,6 @@ class Parcel(BaseModel):
 class Delivery:
     parcel: Parcel
     id: int = 0
+    posted: int | None = None
     receipt: Future[bool] | None = None
     """Set when a click's own answer is carrying this parcel."""

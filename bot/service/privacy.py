@@ -3,15 +3,19 @@
 from contextlib import suppress
 from functools import partial
 
+from bot.service import moves
 from bot.service.actors import Actor, Press
 from bot.service.context import CardGone, TryLater, Unreachable
 from bot.service.desk import Desk
 from bot.service.match import Match, Unreadable
 from bot.service.messages import Button, Card, Reply, Section, Show, Update
+from bot.service.publish import publish
 from bot.service.visits import Visit
 from bot.storage import duels, erasure, members
 from bot.storage.database import Tx
 from bot.storage.duels import DuelRow
+from engine.runner import Move
+from engine.state import GM
 
 
 async def notice(desk: Desk, actor: Actor) -> Reply:
@@ -73,6 +77,11 @@ async def _step_out(desk: Desk, tx: Tx, row: DuelRow, user_id: int) -> bool:
     record = at.match.record
     record.requests = []
     record.opener = 0 if record.opener == user_id else record.opener
-    record.referee = None if record.referee == user_id else record.referee
+    if record.referee == user_id:
+        record.referee = None
+        if row.stage == "active" and not record.awaited_dice:
+            moves.play(at.match, Move(GM, "referee", "off"), desk.world)
+            await publish(at, "new card")
+            return True
     await at.save()
     return True

@@ -110,9 +110,7 @@ def _turn(match: Match) -> CardState:
     duel = match.state
     if duel is None or duel.outcome:
         return CardState(round=0 if duel is None else -1)
-    waiting = [prompt.seat for prompt in match.offers().values() if prompt.kind in ("open", "secret")]
-    seats = match.awaited_seats() if match.record.awaited_dice else waiting
-    return CardState(round=duel.round, seats=seats, live=not duel.paused)
+    return CardState(round=duel.round, seats=match.awaited_seats(), live=not duel.paused)
 
 
 def _unsent_secret_prompts(match: Match) -> dict[int, str]:

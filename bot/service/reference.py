@@ -27,7 +27,7 @@ async def help_(desk: Desk, actor: Actor) -> Reply:
         ),
         "Your own characters": ("/character create, import, edit, show, list, export, delete",),
         "For GMs": (
-            "/gm start or /gm party begins a duel, with NPCs if you like.",
+            "/gm start begins a duel, with NPCs if you like. /gm party and add gather a bigger one.",
             "/gm set, damage, condition, edge, act, undo, pause, resume and end overrule anything.",
             "/gm view, autopilot, referee and settings",
         ),

@@ -44,7 +44,8 @@ def settings_line(known: Mapping[str, Spec], typed: str) -> list[Choice]:
         spec = spec_named(known, name.strip())
         endings = [(spec, word) for word in spec.suggestions if slug(value) in slug(word)] or [(spec, value)]
     else:
-        named = [spec for spec in unused if slug(name) in slug(spec.name)]
+        named = [spec for spec in unused if slug(spec.name).startswith(slug(name))]
+        named = named or [spec for spec in unused if slug(name) in slug(spec.name)]
         endings = [
             (spec, word) for spec in named for word in (spec.suggestions if len(named) == 1 else ()) or ("",)
         ]

@@ -9,6 +9,7 @@ from typing import Any
 from bot.files import read_text
 from engine.errors import Refused
 from engine.script import Playthrough, failures, parse_script, run_script
+from engine.view import view
 
 _UNPLAYED: dict[str, Any] = {
     "fighters": {},
@@ -50,8 +51,9 @@ def _print_transcript(file: str, run: Playthrough) -> None:
         if line.detail:
             print(indent(line.detail, "      "))
     result = run.result()
-    for seat, fighter in result["fighters"].items():
-        meters = (f"{fighter[meter]} {meter.replace('hp', 'HP')}" for meter in run.ruleset.meters(run.duel))
-        print(f"  {run.duel.fighters[seat].name}: {', '.join([*meters, *fighter['conditions']])}")
+    for fighter in view(run.ruleset, run.duel, sees_hidden=True).fighters:
+        points = "" if fighter.points is None else f"points {fighter.points}"
+        if standing := ", ".join(filter(None, (fighter.health, points, *fighter.conditions))):
+            print(f"  {fighter.name}: {standing}")
     if result["waiting_on"]:
         print(f"  Waiting on {', '.join(result['waiting_on'])}.")

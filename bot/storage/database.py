@@ -58,6 +58,8 @@ class Database:
     async def transaction(self) -> AsyncIterator[Tx]:
         """Never nest one, and never await Discord inside one."""
         async with self._turn:
+            if not self._claim.is_locked:
+                raise StorageFailed("the bot is stopping")
             try:
                 self._connection = self._connection or await self._engine.connect()
                 tx = Tx(self._connection)

@@ -82,6 +82,8 @@ async def answer(interaction: Interaction, work: Work) -> None:
 
 
 async def _reply_to(interaction: Interaction, work: Work, desk: Desk) -> Reply:
+    if interaction.client.stopping:
+        return note("The bot is restarting, so nothing was changed. Try again in a moment.")
     try:
         return await work(desk, actor_of(interaction))
     except Refused as refusal:

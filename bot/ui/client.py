@@ -80,7 +80,7 @@ class DuelkeeperClient(discord.AutoShardedClient):
             self.tree.add_command(command)
         self._shards_down: set[int] = set()
         self._working: set[asyncio.Task[Any] | None] = set()
-        self._stopped = False
+        self.stopping = False
 
     async def setup_hook(self) -> None:
         await startup.start(self.desk)
@@ -111,9 +111,9 @@ class DuelkeeperClient(discord.AutoShardedClient):
             self._working.discard(task)
 
     async def stop_service(self, patience: float = STOP_PATIENCE) -> None:
-        if self._stopped:
+        if self.stopping:
             return
-        self._stopped = True
+        self.stopping = True
         if patience and (working := [task for task in self._working if task]):
             await asyncio.wait(working, timeout=patience)
         await startup.stop(self.desk, patience)

@@ -13,6 +13,13 @@ FORMATS = [
     *((ruleset, {}) for ruleset in RULESET_IDS),
     ("suikoden", {"format": "war"}),
     ("suikoden", {"options": "fate=yes, bonus_action=yes"}),
+    *(
+        ("pf2", {"format": name})
+        for name in (
+            *("unarmed-challenge", "roll-off", "three-rolls", "pistols", "flurry", "precision", "joust"),
+            *("magical-contest", "to-the-pain", "melee-points", "spell-slingers", "knights", "gladiators"),
+        )
+    ),
 ]
 
 

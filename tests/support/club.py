@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from itertools import count
 from random import Random
+from unittest.mock import patch
 
 import simcord
 from simcord.results import ResponseMessage
@@ -24,14 +25,13 @@ def labels(message):
 
 
 def moves_on(message):
-    """The buttons that play a move, short of giving up or opening a form."""
+    """The buttons that play a move, short of giving up."""
     return [
         control
         for control in controls(message)
         if control.get("custom_id", "").startswith("pick:")
         and not control.get("disabled")
         and control["style"] != 4
-        and not control["label"].endswith("…")
     ]
 
 
@@ -45,7 +45,9 @@ def raw(message):
         parts.append(embed.get("footer", {}).get("text", ""))
     for control in controls(message):
         parts.append(control.get("label", ""))
-        parts += [f"{option['label']} {option.get('description', '')}" for option in control.get("options", [])]
+        parts += [
+            f"{option['label']} {option.get('description', '')}" for option in control.get("options", [])
+        ]
     return "\n".join(filter(None, parts))
 
 
@@ -93,7 +95,8 @@ class Club:
 
     async def restart(self, while_down=lambda: None):
         await self.client.stop_service(patience=0)
-        while_down()
+        with patch.object(self.env.backend, "subscribers", []):  # A bot that is down hears nothing.
+            while_down()
         self.client = self._client()
         await self.env.restart_bot(self.client)
 
@@ -138,7 +141,10 @@ class Club:
         return await member.slash(self.channel, command, **options)
 
     async def suggest(self, member, command, option, typed="", /, **filled):
-        return [choice["value"] for choice in await member.autocomplete(self.channel, command, option, typed, **filled)]
+        return [
+            choice["value"]
+            for choice in await member.autocomplete(self.channel, command, option, typed, **filled)
+        ]
 
     async def press(self, member, label):
         return await member.click(self.card(), label=label)
@@ -153,6 +159,18 @@ class Club:
     async def pick_privately(self, member, label):
         panel = await self.press(member, "Pick privately")
         return await member.click(panel.response, label=label)
+
+    async def fill_in(self, member, result):
+        """Submit forms with the least that they take, until none is left."""
+        while result.modal:
+            values = {
+                name: [field["options"][0]["value"]] if "options" in field else "10"
+                for name, field in form_fields(result).items()
+                if field.get("required")
+            }
+            result = await member.submit_modal(result, values)
+            if "Continue" in labels(result.response):
+                result = await member.click(result.response, label="Continue")
 
     def awaited(self):
         everyone = (self.ada, self.bo, self.cy, self.gm)
@@ -170,7 +188,8 @@ class Club:
         moves = [move for move in moves_on(message) if "✓" not in move["label"]]
         if not moves:
             menu = next(control for control in controls(message) if "options" in control)
-            return await member.select(message, [menu["options"][0]["value"]], custom_id=menu["custom_id"])
+            await member.select(message, [menu["options"][0]["value"]], custom_id=menu["custom_id"])
+            return
         keen = [move for move in moves if re.search("Attack|Strike|Shoot", move["label"])]
         chosen = random.choice(keen if keen and random.random() < 0.7 else moves)
         result = await member.click(message, custom_id=chosen["custom_id"])

@@ -32,9 +32,6 @@ class Suikoden(Ruleset[SuikodenDuel, SuikodenFighter]):
     def needs(self, options: SuikodenOptions) -> tuple[str, ...]:
         return () if options.at_war else ("hp", "ac", "attack", "damage")
 
-    def wants(self, options: SuikodenOptions) -> tuple[str, ...]:
-        return () if options.at_war else ("str",)
-
     def stock(self, options: SuikodenOptions) -> Mapping[str, Stock]:
         return STOCK[options.format]
 

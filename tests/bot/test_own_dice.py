@@ -1,0 +1,74 @@
+import pytest
+
+from engine.proof import verify
+from engine.script import failures, parse_script, run_script
+from tests.support.club import labels, text
+
+
+async def until_ada_must_roll(club):
+    await club.duel("suikoden")
+    await club.slash(club.ada, "duel dice")
+    await club.press(club.bo, "Agree")
+    await club.pick(club.ada, "Attack")
+    await club.pick(club.bo, "Defend")
+
+
+async def enter(club, member, faces):
+    return await member.submit_modal(await club.press(member, "Enter my roll"), {"faces": faces})
+
+
+async def test_entered_faces_are_played_marked_and_logged(club):
+    await until_ada_must_roll(club)
+    assert club.pinged(club.card()) == {club.ada.id}
+    assert "Ada's" in text(await club.press(club.bo, "Enter my roll"))
+    await enter(club, club.ada, "２０")
+    await club.restart()
+    await enter(club, club.ada, "8, 3")
+    assert club.state()["fighters"]["b"]["hp"] == 30 - (8 + 3 + 3) and "entered by the player" in text(
+        club.card()
+    )
+    await club.slash(club.bo, "duel yield")
+    files = await club.files(await club.slash(club.bo, "duel log"))
+    assert "3 more were entered" in verify(files["duel-1.txt"].decode())[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("21", "1 to 20"), ("0", "1 to 20"), ("3 4", "1 face"), ("x", "number")]
+)
+async def test_impossible_faces_are_refused(club, typed, cause):
+    await until_ada_must_roll(club)
+    assert cause in text(await enter(club, club.ada, typed))
+    assert "Enter my roll" in labels(club.card())
+
+
+async def test_nobody_changes_a_pick_while_dice_are_awaited(club):
+    await until_ada_must_roll(club)
+    assert "out of date" in text(await club.pick(club.ada, "Desperate Attack"))
+    assert "waiting for Ada's dice" in text(await club.slash(club.gm, "gm damage", fighter="Bo", amount=1))
+    await club.press(club.gm, "Roll for me")
+    assert club.state()["round"] == 2 or "Enter my roll" in labels(club.card())
+
+
+async def test_it_takes_the_opponents_leave(club):
+    await club.duel("ringward")
+    await club.slash(club.ada, "duel dice")
+    await club.press(club.bo, "Refuse")
+    await club.slash(club.ada, "duel status")
+    await club.play_out()
+    assert "entered" not in "".join(map(text, club.messages()))
+
+
+async def test_a_move_given_up_while_awaiting_dice_leaves_the_log_whole(club):
+    await club.duel("suikoden")
+    await club.slash(club.gm, "duel dice", fighter="Bo")
+    await club.pick(club.ada, "Attack")
+    await club.pick(club.bo, "Attack")
+    await club.slash(club.gm, "gm undo")
+    assert "Ada, damage" in text(club.card()) and club.state()["sealed"] == {}
+    await club.pick(club.ada, "Desperate Attack")
+    await club.pick(club.bo, "Attack")
+    await club.slash(club.gm, "gm end")
+    files = await club.files(await club.slash(club.bo, "duel log"))
+    assert "All 2 " in verify(files["duel-1.txt"].decode())[0]
+    script = parse_script(files["duel-1.toml"].decode())
+    assert failures(script, run_script(script)) == []

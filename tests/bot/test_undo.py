@@ -1,0 +1,85 @@
+import re
+
+from engine.proof import verify
+from engine.script import failures, parse_script, run_script
+from tests.support.club import labels, text
+
+
+async def test_undoing_a_killing_blow_restores_everything_but_the_dice(club):
+    await club.duel("suikoden")
+    await club.slash(club.gm, "gm set", fighter="Bo", field="hp", value="1")
+    before = club.state()
+    await club.pick(club.ada, "Desperate Attack")
+    await club.pick(club.bo, "Attack")
+    closing = club.card()
+    revealed_seed = re.search("[0-9a-f]{64}", text(closing))[0]
+    face = re.search(r"1d8\+3 (\[\d\])", text(closing))[1]
+
+    await club.slash(club.gm, "gm undo")
+
+    assert club.state() == before
+    assert f"Ada, damage: d8 {face}" in text(club.card()) and "new dice" in text(club.card())
+    assert labels(closing) == []
+    assert "No finished duels" in text(await club.slash(club.ada, "duel history"))
+    await club.pick(club.bo, "Defend")
+    await club.pick(club.ada, "Defend")
+    await club.play_out()
+    assert revealed_seed not in text(club.card()) and "Undos: 1 · GM overrides: 1" in text(club.card())
+    files = await club.files(await club.slash(club.ada, "duel log"))
+    assert len([line for line in verify(files["duel-1.txt"].decode()) if "hash" in line]) == 2
+    script = parse_script(files["duel-1.toml"].decode())
+    assert "gm set b hp 1" in script.moves
+    assert failures(script, run_script(script)) == []
+
+
+async def test_it_takes_both_duelists(club):
+    await club.duel("ringward")
+    assert "Nothing has happened" in text(await club.slash(club.ada, "duel undo"))
+    start = club.state()
+    await club.press(club.awaited()[0], "Attack")
+    assert "takes a GM" in text(await club.slash(club.cy, "duel undo"))
+    await club.slash(club.ada, "duel undo")
+    assert "already asked" in text(await club.slash(club.ada, "duel undo"))
+    assert (await club.press(club.ada, "Agree")).ephemeral and club.state() != start
+    await club.press(club.bo, "Agree")
+    assert club.state() == start
+
+
+async def test_a_request_lapses_when_the_duel_moves_on(club):
+    await club.duel("ringward")
+    await club.press(club.awaited()[0], "Attack")
+    (attacker,), card = club.awaited(), club.card()
+    await club.slash(club.ada, "duel undo")
+    request = club.card()
+    await attacker.click(card, label="Attack")
+    await club.bo.click(request, label="Agree")
+    assert "moved on" in text(request) and club.state()["round"] == 3
+
+
+async def test_undo_never_lets_anyone_preview_the_dice(club):
+    await club.duel("ringward")
+    results = set()
+    for _ in range(4):
+        await club.press(club.awaited()[0], "Attack")
+        results.add(club.card().embeds[0].description)
+        await club.slash(club.gm, "gm undo")
+    assert len(results) == 4
+
+
+async def test_undo_never_leaves_one_pick_sealed_and_old_buttons_die(club):
+    await club.duel("suikoden")
+    await club.pick(club.ada, "Attack")
+    await club.slash(club.gm, "gm damage", fighter="Bo", amount=3)
+    old = club.dms(club.bo)[-1]
+    await club.slash(club.gm, "gm undo")
+    assert club.state()["sealed"] == {}
+    assert "out of date" in text(await club.bo.user.click(old, label="Defend"))
+
+
+async def test_undo_in_sparring_goes_back_to_the_players_own_move(club):
+    await club.slash(club.ada, "duel spar", ruleset="ftd")
+    before = club.state()
+    await club.press(club.ada, "End turn")
+    assert club.state()["round"] == 2
+    await club.slash(club.ada, "duel undo")
+    assert club.state() == before

@@ -1,0 +1,29 @@
+import json
+
+import pytest
+
+from tests.support.loopback import TOKEN, Loopback
+from tests.support.process import Process
+
+
+@pytest.fixture
+async def server(request):
+    async with Loopback(**getattr(request, "param", {})) as server:
+        server.heard = []
+        yield server
+
+
+@pytest.fixture
+async def bot(server, tmp_path):
+    """The real `duelkeeper run`, at its most talkative. Afterwards, no secret may have got out."""
+    limits = {"DUELKEEPER_LIMITS__DUELS_PER_TEN_MINUTES": "1000"}
+    async with Process(server, tmp_path, DUELKEEPER_LOG_LEVEL="DEBUG", **limits) as bot:
+        yield bot
+    assert TOKEN not in bot.output
+    assert not [token for token in server.backend.interaction_tokens if token in bot.output]
+    assert "desperate" not in bot.output.lower()
+    assert "Could not handle" not in bot.output and "Could not deliver" not in bot.output
+    sent = json.dumps(server.heard)
+    for stage, record in bot.sql("SELECT stage, record FROM duels WHERE json_valid(record)"):
+        for seed in json.loads(record)["seeds"][-1:]:
+            assert seed not in bot.output and (stage == "over" or seed not in sent)

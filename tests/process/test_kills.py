@@ -1,0 +1,100 @@
+"""kill -9 at the worst moments. Set KILLS=200 for the long run."""
+
+import asyncio
+import os
+import signal
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from random import Random
+
+from tests.support.loopback import UPDATE, Fault
+from tests.support.process import Pair, buttons
+
+KILLS = int(os.environ.get("KILLS", "8"))
+MOMENTS = ("before the commit", "after the commit", "after Discord accepts a post", "at a random instant")
+
+
+async def click_and_kill(bot, pair, moment, random):
+    """Returns the moves that were acknowledged, and whether one more was in doubt when the bot died."""
+    server, killed = bot.server, asyncio.Event()
+
+    def kill():
+        bot.kill()
+        killed.set()
+
+    with closing(sqlite3.connect(bot.database, isolation_level=None)) as other_writer:
+        if moment == "before the commit":
+            other_writer.execute("BEGIN IMMEDIATE")
+            asyncio.get_running_loop().call_later(0.1, kill)
+        elif moment == "after the commit":
+            server.faults = [Fault("/callback", then=kill)]
+        elif moment == "after Discord accepts a post":
+            server.faults = [Fault("POST /channels/", after_accepting=True, then=kill)]
+        else:
+            asyncio.get_running_loop().call_later(random.uniform(0, 0.03), kill)
+        acknowledged, death = 0, asyncio.ensure_future(killed.wait())
+        while not killed.is_set():
+            move = asyncio.ensure_future(pair.move(random))
+            await asyncio.wait((move, death), return_when=asyncio.FIRST_COMPLETED)
+            if move.done() and move.result() is None:
+                kill()
+            # An answer may already be on its way from the dead process.
+            await asyncio.wait((move,), timeout=0.2)
+            acknowledged += move.done() and move.result() is not None and move.result().kind == UPDATE
+        in_doubt = not move.done()
+        move.cancel()
+        await bot.wait()
+    server.faults = []
+    return acknowledged, in_doubt
+
+
+async def test_no_kill_loses_or_doubles_a_move_or_a_card(server, bot):
+    random, tally = Random(6), Counter()
+    pairs = [Pair(server, ruleset) for ruleset in ("ringward", "suikoden", "ftd")]
+    for pair in pairs:
+        await pair.begin()
+    for kill in range(KILLS):
+        pair, moment = pairs[kill % len(pairs)], MOMENTS[kill % len(MOMENTS)]
+        if await pair.decision() is None:
+            await pair.begin()
+        before = bot.moves_logged(pair)
+
+        acknowledged, in_doubt = await click_and_kill(bot, pair, moment, random)
+
+        extra = bot.moves_logged(pair) - before - acknowledged
+        expected = {"before the commit": (0,), "after the commit": (1,)}.get(moment, (0, int(in_doubt)))
+        assert extra in expected, moment
+        tally[moment, "committed unanswered" if extra else "nothing pending"] += 1
+        await bot.start()
+        await settled(bot)
+    for pair in pairs:
+        before = bot.moves_logged(pair)
+        assert await pair.play_out(random) == bot.moves_logged(pair) - before
+        live = [message for message in server.messages(pair.channel) if set(buttons(message)) - {"Rematch"}]
+        assert live == []
+    assert [post for post, times in server.posts.items() if times > 1] == []
+    assert bot.sql("PRAGMA integrity_check") == [("ok",)]
+    print(dict(tally))
+
+
+async def settled(bot):
+    """Until the restarted bot has caught up on its outbox."""
+    for _ in range(100):
+        calls = bot.server.calls.total()
+        await asyncio.sleep(0.15)
+        owed = bot.sql("SELECT 1 FROM outbox WHERE json_extract(parcel, '$.kind') IN ('card', 'dm')")
+        if calls == bot.server.calls.total() and not owed:
+            return
+    raise AssertionError("the outbox did not drain")
+
+
+async def test_sigterm_stops_cleanly_and_finishes_what_it_was_sending(server, bot):
+    pair = Pair(server, "ringward")
+    await pair.begin()
+    server.faults = [Fault("/callback", status=429, then=lambda: os.kill(bot.pid, signal.SIGTERM))]
+    assert (await pair.move(Random(1), prefer="Attack$")).kind == UPDATE
+    assert await bot.wait() == 0
+    assert "Exchange 2" in pair.latest().embeds[0]["title"]
+    assert bot.sql("SELECT * FROM outbox") == []
+    assert "Traceback" not in bot.output and "ERROR" not in bot.output and "Stopped" in bot.output
