@@ -1,4 +1,4 @@
-"""How fast the real process answers clicks on the loopback Discord. docs/performance.md explains each figure."""
+"""How fast the real process answers clicks. docs/performance.md explains each figure."""
 
 import argparse
 import asyncio
@@ -183,7 +183,8 @@ async def with_odds(arena: Arena) -> Figures:
 def add_idle_duels(bot: Process, total: int) -> None:
     """Copies of the open duels, logs and members included, under other ids."""
     originals = bot.sql("SELECT count(*) FROM duels")[0][0]
-    copies = f"(WITH RECURSIVE n(k) AS (SELECT 1 UNION ALL SELECT k + 1 FROM n LIMIT {total // originals}) SELECT k FROM n)"
+    counting = f"SELECT 1 UNION ALL SELECT k + 1 FROM n LIMIT {total // originals}"
+    copies = f"(WITH RECURSIVE n(k) AS ({counting}) SELECT k FROM n)"
     for table, shifted in {
         "duels": ("id", "channel_id", "number"),
         "duel_log": ("duel_id",),

@@ -50,7 +50,6 @@ class Database:
         url = URL.create("sqlite+aiosqlite", database=str(path))
         self._engine = create_async_engine(url, pool_size=1, max_overflow=0, hide_parameters=True)
         event.listen(self._engine.sync_engine, "connect", _configure)
-        event.listen(self._engine.sync_engine, "begin", lambda link: link.exec_driver_sql("BEGIN IMMEDIATE"))
         self._turn = asyncio.Lock()
         self._connection: AsyncConnection | None = None
 
@@ -89,6 +88,8 @@ class Database:
 
 
 def _configure(connection: Any, _record: Any) -> None:
-    connection.isolation_level = None
+    # sqlite3 then sends BEGIN IMMEDIATE with the first write, which saves every click three thread hops.
+    # The reads before it are safe: the file has one writer, and that has one transaction at a time.
+    connection.isolation_level = "IMMEDIATE"
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
