@@ -52,8 +52,12 @@ def playouts(
     random: Random,
     *,
     started: bool = True,
+    played: set[tuple[Seat, str]] | None = None,
 ) -> Iterator[AnyDuel]:
-    """Endless endings of a position. One that has not `started` rolls its own opening each time."""
+    """Endless endings of a position. One that has not `started` rolls its own opening each time.
+
+    `played` collects each seat and option that was chosen.
+    """
     unwatched = position.model_copy(
         update={"refereed": False, "paused": None, "sealed": {}}
     ).model_dump_json()
@@ -71,5 +75,7 @@ def playouts(
                 break
             prompt = awaited(ruleset.prompts(duel), duel)[0]
             move = decide(ruleset, duel, prompt, policies.get(prompt.seat, "best"), random)
+            if played is not None:
+                played.add((move.seat, move.option))
             ruleset.choose(duel, move.seat, move.option, move.text, table)
         yield duel

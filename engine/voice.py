@@ -14,7 +14,8 @@ class Line(NamedTuple):
     text: str
     detail: str = ""
     """The working: dice, modifiers and reasons. Newlines separate its rows."""
-    tone: Literal["plain", "strong", "quiet", "speech"] = "plain"
+    tone: Literal["plain", "strong", "quiet", "speech", "small"] = "plain"
+    """A `small` line and its detail are small print, which a card keeps at the bottom."""
 
 
 def signed(value: int) -> str:

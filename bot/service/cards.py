@@ -9,11 +9,10 @@ from bot.service.record import AwaitedDice
 from engine.fields import read
 from engine.protocol import Prompt, Role
 from engine.state import GM, Seat
-from engine.typed import listed
 from engine.view import view
 from engine.voice import Line
 
-FEW_ENOUGH_TO_EXPLAIN = 4
+FEW_ENOUGH_TO_EXPLAIN = 3
 
 
 def footer(match: Match) -> str:
@@ -42,6 +41,7 @@ def board(match: Match, *, sees_hidden: bool = False, questions: Iterable[str] =
         for fighter in seen.fighters
     ]
     card, situation = match.record.card, (*seen.situation, *questions)
+    situation = ("Situation", *situation) if len(situation) == 1 else situation
     return Card(
         title=f"{seen.round} · {match.title}",
         tone="turn",
@@ -60,7 +60,7 @@ def turn_card(match: Match, *, ping: bool = False) -> Card:
             _awaiting_dice(match, dice) if (dice := match.record.awaited_dice) else _awaiting_choices(match)
         )
         users = list(dict.fromkeys(user for seat in match.awaited_seats() if (user := match.user_at(seat))))
-    card.lead, card.pings = f"{listed(map(mention, users))} {card.lead}".strip(), users if ping else []
+    card.lead, card.pings = f"{' '.join(map(mention, users))} {card.lead}".strip(), users if ping else []
     own_buttons = [Button("More…", action("panel", match.row.id))]
     if roles_of(match):
         own_buttons.append(Button("Join…", action("join", match.row.id)))
@@ -93,12 +93,14 @@ def _awaiting_choices(match: Match) -> Card:
     offers = match.offers()
     asked = [prompt for prompt in offers.values() if prompt.kind == "open"]
     explained = []
-    if len(asked) == 1 and len(asked[0].options) <= FEW_ENOUGH_TO_EXPLAIN:
+    # Later on, a player who wants reminding has the More button.
+    is_new = len(asked) == 1 and (match.duel.round <= 2 or asked[0].seat == GM)
+    if is_new and sum(not option.menu for option in asked[0].options) <= FEW_ENOUGH_TO_EXPLAIN:
         explained = what_each_does(asked[0].question, asked)
     card = board(match, questions=() if explained else dict.fromkeys(prompt.question for prompt in asked))
     card.lead = "A GM must rule." if match.awaited_seats() == [GM] else "Your move."
-    card.sections += explained + why_not(asked)
     public = {number: prompt for number, prompt in offers.items() if prompt.kind in ("open", "aside")}
+    card.sections += explained + why_not(list(public.values()))
     card.controls = option_rows(match.row.id, public, match.names(), {})
     if pickers := [prompt.seat for prompt in offers.values() if prompt.kind == "secret"]:
         card.tone, card.lead = (
@@ -111,13 +113,17 @@ def _awaiting_choices(match: Match) -> Card:
     return card
 
 
-def panel(match: Match, user_id: int, *, is_gm: bool = False, picks_only: bool = False) -> Card:
+def panel(
+    match: Match, user_id: int, *, is_gm: bool = False, picks_only: bool = False, in_dm: bool = False
+) -> Card:
     """Everything that is for this member alone. It goes by DM, or as a message that only they can see."""
     duel, duel_id, record = match.duel, match.row.id, match.record
     seats = [seat for seat in match.seats_of(user_id) if not record.players[seat].autopilot]
     seats += [GM] if is_gm else []
     card = board(match)
-    card.tone, card.link = "secret", link_to(match)
+    card.tone, card.link = "secret", link_to(match) if in_dm else None
+    if not picks_only:
+        card.lines, card.fighters, card.sections = [], [], []
     whispers = tuple(line.text for seat in seats for line in record.whispers.get(seat, []))
     card.sections += [Section("Only you can see this", whispers)] if whispers else []
     if duel.outcome or duel.paused or record.awaited_dice:

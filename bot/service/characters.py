@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from bot.service.actors import Actor
 from bot.service.desk import Desk
 from bot.service.messages import Card, Reply, Section, Show, note
-from bot.service.roster import characters_of, key_of
+from bot.service.roster import asked_of_characters, characters_of, key_of
 from bot.service.settings import is_gm
 from bot.storage import characters
 from bot.storage.database import Tx
@@ -17,9 +17,7 @@ from engine.characters.imports import import_character
 from engine.errors import Refused
 from engine.fields import read, show, specs, validated
 from engine.rulesets import all_rulesets, ruleset_named
-from engine.setup import missing_fields
 from engine.sheets import Scores
-from engine.state import DUELIST
 from engine.typed import listed, quoted
 from engine.voice import Line
 
@@ -103,7 +101,8 @@ def _readiness(character: Character) -> list[str]:
     ready, lacking = [], []
     for ruleset in all_rulesets():
         options = read(ruleset.options_model, ruleset.table_defaults)
-        if missing := missing_fields(ruleset, options, DUELIST, character.sheet_for(ruleset)):
+        sheet = character.sheet_for(ruleset)
+        if missing := [name for name in asked_of_characters(ruleset, options) if name not in sheet]:
             lacking.append(f"{ruleset.name} will ask for {listed(missing)}.")
         else:
             ready.append(ruleset.name)

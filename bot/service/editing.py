@@ -8,7 +8,7 @@ from bot.service.desk import Desk
 from bot.service.forms import FIELDS_PER_FORM, Draft, open_form
 from bot.service.layout import chunks
 from bot.service.messages import Choice, Menu, Reply, Show, action
-from bot.service.roster import characters_of, key_of
+from bot.service.roster import asked_of_characters, characters_of, key_of
 from engine.characters.character import Character, Numbers, editable
 from engine.errors import Refused
 from engine.fields import read, specs, split_settings, validated
@@ -28,7 +28,7 @@ async def create(
     fields = BASICS
     if ruleset:
         options = read(ruleset.options_model, ruleset.table_defaults)
-        fields = list(dict.fromkeys((*ruleset.needs(options), *ruleset.wants(options))))
+        fields = asked_of_characters(ruleset, options)
     async with desk.database.transaction() as tx:
         if given or more or not fields:
             await keep(desk, tx, actor, character, replacing=None)

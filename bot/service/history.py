@@ -31,7 +31,7 @@ async def history(desk: Desk, actor: Actor, member: Member) -> Reply:
             title=one_line(member.name),
             lead=lead,
             sections=sections,
-            footer="Sparring and NPCs are not counted.",
+            footer="Sparring is not counted.",
         )
     )
 

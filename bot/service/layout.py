@@ -47,7 +47,7 @@ def option_rows(
                 everything.append(Choice(label, f"{number}:{index}", option.about))
                 if option.menu:
                     choices.append(everything[-1])
-    menus = _menus(duel_id, choices, "More actions…" if buttons else "Choose…")
+    menus = _menus(duel_id, choices, "Other actions" if buttons else "Choose…")
     groups = [[button for _, button in group] for _, group in groupby(buttons, key=lambda pair: pair[0])]
     by_group = [row for group in groups for row in chunks(group, ROW_WIDTH)]
     for rows in (by_group, chunks([button for _, button in buttons], ROW_WIDTH)):
@@ -65,10 +65,11 @@ def _menus(duel_id: int, choices: Sequence[Choice], placeholder: str) -> list[Me
 
 
 def with_buttons(rows: list[Row], buttons: Sequence[Button]) -> list[Row]:
-    """Adds the card's own buttons, on the last row if that has room to spare."""
-    if rows and isinstance(last := rows[-1], list) and len(last) + len(buttons) <= ROW_WIDTH - 1:
-        return [*rows[:-1], [*last, *buttons]]
-    return [*rows, list(buttons)] if buttons else rows
+    """Adds the card's own buttons, on the last row of buttons if that has room to spare."""
+    last = next((row for row in reversed(rows) if isinstance(row, list)), None)
+    if last and len(last) + len(buttons) < ROW_WIDTH:
+        return [[*last, *buttons] if row is last else row for row in rows]
+    return [*rows, list(buttons)]
 
 
 def why_not(prompts: Sequence[Prompt]) -> list[Section]:
@@ -77,16 +78,17 @@ def why_not(prompts: Sequence[Prompt]) -> list[Section]:
         if option.blocked:
             labels.setdefault(option.blocked, {})[option.label] = None
     rows = tuple(f"{', '.join(names)}: {reason}" for reason, names in labels.items())
-    return [Section("Not now", rows)] if rows else []
+    return [Section("Not now", rows, defines=True)] if rows else []
 
 
 def what_each_does(title: str, prompts: Sequence[Prompt]) -> list[Section]:
+    """For buttons. A menu explains its own choices."""
     rows = {
-        f"{option.label}: {option.about}": None
+        f"{option.label.rstrip('…')}: {option.about}": None
         for option in _options(prompts)
-        if option.about and not option.blocked
+        if option.about and not option.blocked and not option.menu
     }
-    return [Section(title, tuple(rows))] if rows else []
+    return [Section(title, tuple(rows), defines=True)] if rows else []
 
 
 def _options(prompts: Sequence[Prompt]) -> list[Option]:

@@ -48,6 +48,8 @@ class Menu(BaseModel):
 class Section(NamedTuple):
     title: str
     rows: tuple[str, ...]
+    defines: bool = False
+    """Each row is `term: meaning`."""
 
 
 class Series(NamedTuple):

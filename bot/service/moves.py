@@ -44,8 +44,8 @@ class _TableDice:
 def commit_to_seed(match: Match, world: World, news: str) -> None:
     seed = world.new_seed()
     match.record.seeds.append(seed.hex())
-    line = Line(news, f"Dice seed hash: {seed_hash(seed)}")
-    match.write(Entry(seed=len(match.record.seeds) - 1, told=[Told(line)]))
+    told = [Told(Line(news)), Told(Line("Dice seed hash", seed_hash(seed), "small"))]
+    match.write(Entry(seed=len(match.record.seeds) - 1, told=told))
 
 
 def begin(match: Match, world: World, replies: Iterable[Move] = ()) -> None:

@@ -30,13 +30,16 @@ async def publish(
     await visit.save()
 
 
-async def publish_click(visit: Visit, actor: Actor, press: Press, *, is_gm: bool = False) -> Reply:
+async def publish_click(
+    visit: Visit, actor: Actor, press: Press, *, is_gm: bool = False, picked: bool = False
+) -> Reply:
     """Publish, and let the click's own answer redraw whatever was clicked."""
     match = visit.match
     if press.in_private:
         await publish(visit, has_panel=actor.id)
-        picking = any(prompt.kind == "secret" for prompt in match.offers().values())
-        return Update(cards.panel(match, actor.id, is_gm=is_gm, picks_only=picking or actor.guild_id is None))
+        in_dm = actor.guild_id is None
+        picking = in_dm or picked or any(prompt.kind == "secret" for prompt in match.offers().values())
+        return Update(cards.panel(match, actor.id, is_gm=is_gm, picks_only=picking, in_dm=in_dm))
     match.record.lost = False
     edit = await _plan(visit, "in place", None, None)
     own = [
@@ -102,7 +105,7 @@ async def _plan(
         match.user_at(seat) for seat in unsent.values() if seat in match.awaited_seats()
     ):
         if user and user != has_panel:
-            match.send("dm", cards.panel(match, user, picks_only=True), user)
+            match.send("dm", cards.panel(match, user, picks_only=True, in_dm=True), user)
     return edit
 
 

@@ -10,7 +10,6 @@ from bot.storage import duels
 from bot.storage.database import Tx
 from engine.overrides import OVERRIDES
 from engine.state import GM
-from engine.typed import listed
 from engine.view import verdict
 from engine.voice import Line
 
@@ -36,11 +35,11 @@ def closing_card(match: Match, entries: Sequence[Entry], *, ping: bool) -> Card:
     card, duel, users = board(match), match.duel, match.duelist_users()
     assert duel.outcome is not None
     card.title, card.tone = verdict(duel), "over"
-    card.lead, card.pings = f"{listed(map(mention, users))} The duel is over.", users if ping else []
+    card.lead, card.pings = f"{' '.join(map(mention, users))} The duel is over.", users if ping else []
     ending = f"{card.title} {duel.outcome.how}, in {match.ruleset.round_word.lower()} {duel.round}."
-    card.lines = [*card.lines, Line(ending, tone="strong")]
+    card.lines = [*card.lines, Line(ending, tone="strong"), Line("Dice seed", _seed(match), "small")]
     card.fighters = [fighter._replace(rows=()) for fighter in card.fighters if fighter.is_duelist]
-    card.sections = [Section("Recap", _recap(match, entries)), Section("Dice seed", _seeds(match))]
+    card.sections = [Section("Recap", _recap(match, entries))]
     card.chart = _chart(match, standing(entries))
     card.controls = [[Button("Rematch", action("rematch", match.row.id), "primary")]]
     return card
@@ -61,10 +60,10 @@ def _recap(match: Match, entries: Sequence[Entry]) -> tuple[str, ...]:
     return (*rows, f"Undos: {moves.count('undo')} · GM overrides: {overrides}")
 
 
-def _seeds(match: Match) -> tuple[str, ...]:
+def _seed(match: Match) -> str:
     if any(fighter.hidden for fighter in match.duel.fighters.values()):
-        return ("It would give away hidden stats, so only the GM gets it, with /duel log.",)
-    return (match.record.seeds[-1], "Check every roll with /duel log and duelkeeper verify.")
+        return "It would give away hidden stats, so only the GM gets it, with /duel log."
+    return match.record.seeds[-1]
 
 
 def _chart(match: Match, entries: Sequence[Entry]) -> Chart | None:

@@ -33,12 +33,12 @@ async def help_(desk: Desk, actor: Actor) -> Reply:
         ),
         "Look things up": ("/rules, /roll, /duel history, /privacy",),
         "Rulesets": tuple(f"{ruleset.name}: {ruleset.about}" for ruleset in all_rulesets()),
-        "Or spar now": (),
+        "Try one now": ("Press a ruleset to spar with the bot.",),
     }
     card = Card(
         title="Duelkeeper",
         lines=[Line("A referee for tabletop duels. It runs the rules, and keeps secret picks secret.")],
-        sections=[Section(title, rows) for title, rows in commands.items()],
+        sections=[Section(title, rows, defines=title == "Rulesets") for title, rows in commands.items()],
         footer="Unofficial. /rules credits each game.",
         controls=[spar_buttons()],
     )

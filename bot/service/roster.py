@@ -35,6 +35,10 @@ def key_of(name: str) -> str:
     return plain(name)
 
 
+def asked_of_characters(ruleset: AnyRuleset, options: Options) -> list[str]:
+    return list(dict.fromkeys((*ruleset.needs(options), *ruleset.wants(options))))
+
+
 async def characters_of(tx: Tx, guild_id: int, user_id: int) -> dict[str, Character]:
     owned = await characters.owned(tx, guild_id, user_id)
     return {key: Character.model_validate_json(sheet) for key, sheet in owned.items()}

@@ -57,10 +57,10 @@ def transcript(match: Match, entries: Sequence[Entry], own_seats: Sequence[str],
         if entry.seed is not None:
             lines.append(proof.commitment_line(seeds[entry.seed]))
         for line, unmasked, only_to in entry.told:
-            if only_to is None or only_to in own_seats or is_full:
+            if line.tone != "small" and (only_to is None or only_to in own_seats or is_full):
                 text, detail, _ = unmasked if unmasked and sees_hidden else line
                 lines.append(f"  {f'(to {names[only_to]} alone) ' if only_to else ''}{text}")
-                lines += indent(detail, "      ").splitlines() if entry.seed is None else []
+                lines += indent(detail, "      ").splitlines()
         if is_full:
             lines += [proof.roll_line(roll, names[roll.throw.seat]) for roll in entry.rolls]
     if duel.outcome:

@@ -75,7 +75,7 @@ async def pick(desk: Desk, actor: Actor, press: Press) -> Reply:
         if option.asks and press.fields is None and not option.blocked:
             return _ask_for_words(option.label, action("pick", *press.arguments), option.asks)
         moves.play(match, Move(prompt.seat, option.id, (press.fields or {}).get("words", "")), desk.world)
-        return await publish_click(at, actor, press, is_gm=prompt.seat == GM)
+        return await publish_click(at, actor, press, is_gm=prompt.seat == GM, picked=prompt.kind == "secret")
 
 
 def _ask_for_words(title: str, on_submit: str, question: str) -> Form:
@@ -90,9 +90,7 @@ async def open_panel(desk: Desk, actor: Actor, press: Press, *, picks_only: bool
                 "You are not in this duel. Start one of your own with /duel challenge or /duel spar."
             )
         card = cards.panel(at.match, actor.id, is_gm=rules, picks_only=picks_only)
-        card.link = None
-        if not picks_only:
-            card.lines, card.fighters = [], []
+        card.lines, card.fighters = [], []  # They are on the card, just above.
         return Show(card)
 
 

@@ -15,7 +15,7 @@ from engine.rulesets import ruleset_named
 from engine.script import parse_script, run_script, setup_of
 from engine.setup import assemble
 from engine.state import AnyDuel
-from engine.typed import one_of, quoted
+from engine.typed import listed, one_of, quoted
 
 MAX_DUELS = 10_000_000
 
@@ -33,10 +33,16 @@ def print_odds(file: Path, policy: list[str], duels: int, seed: int | None, as_j
     else:
         position = assemble(ruleset, setup_of(script))
     policies, odds = _policies(policy, position), Odds()
+    played: set[tuple[str, str]] = set()
     random = Random(script.seed if seed is None else seed)
-    endings = playouts(ruleset, position, policies, random, started=bool(script.moves))
+    endings = playouts(ruleset, position, policies, random, started=bool(script.moves), played=played)
     for ended in tqdm(islice(endings, duels), total=duels, unit="duel", leave=False, disable=None):
         odds.count(ended)
+    for seat, chosen in policies.items():
+        kind, _, option = chosen.partition(":")
+        others = sorted(each for by, each in played if by == seat)
+        if kind == "always" and others and option not in others:
+            raise Refused(f"{quoted(option)} was never on offer to {seat}, who played {listed(others)}.")
     seats = [fighter.seat for fighter in position.duelists()]
     if as_json:
         result = {

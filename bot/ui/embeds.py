@@ -25,7 +25,7 @@ FIELD_LENGTH = 1_024
 MOST_FIELDS = 25
 STORY_RESERVE = 1_200
 """Fields leave at least this much for what has just happened."""
-BAR_CELLS = 10
+BAR_CELLS = 8
 BLANK = "\u200b"
 
 _TONES = {"plain": "{}", "strong": "**{}**", "quiet": "*{}*", "speech": "💬 *{}*"}
@@ -35,6 +35,7 @@ _CUT = "*Earlier lines are in /duel log.*"
 def embed_of(card: Card) -> discord.Embed | None:
     if not (card.title or card.lines or card.sections):
         return None
+    lines = [line for line in card.lines if line.tone != "small"]
     title, footer = clip(escape(card.title), 256), clip(card.footer, 200)
     embed = discord.Embed(title=title or None, colour=COLOURS[card.tone])
     embed.set_footer(text=footer or None)
@@ -45,7 +46,7 @@ def embed_of(card: Card) -> discord.Embed | None:
             break
         embed.add_field(name=name, value=(value := clip(value, min(FIELD_LENGTH, spare))), inline=inline)
         room -= length(name) + length(value)
-    embed.description = _story(card.lines, min(DESCRIPTION_LENGTH, room)) or None
+    embed.description = _story(lines, min(DESCRIPTION_LENGTH, room)) or None
     if card.chart:
         embed.set_image(url=f"attachment://{CHART_FILE}")
     return embed
@@ -55,9 +56,12 @@ def _fields(card: Card) -> Iterator[tuple[str, str, bool]]:
     crowded = len(card.fighters) > 4
     for fighter in card.fighters:
         rows = clip("\n".join(_fighter_rows(fighter)), 260 if crowded else FIELD_LENGTH)
-        yield clip(escape(fighter.name), 60 if crowded else 256), rows or BLANK, True
+        yield clip(escape(fighter.name), 60 if crowded else 256), rows or BLANK, len(card.fighters) <= 2
     for section in card.sections:
         yield from _section_fields(section)
+    for line in card.lines:
+        if line.tone == "small":
+            yield escape(line.text), escape(line.detail), False
     if card.chart:
         yield card.chart.about, escape(legend(card.chart)), False
 
@@ -65,6 +69,8 @@ def _fields(card: Card) -> Iterator[tuple[str, str, bool]]:
 def _section_fields(section: Section) -> Iterator[tuple[str, str, bool]]:
     name, value = clip(escape(section.title), 256) or BLANK, ""
     for row in map(escape, section.rows):
+        term, colon, meaning = row.partition(": ")
+        row = f"**{term}:** {meaning}" if section.defines and colon else row
         if value and length(value) + 1 + length(row) > FIELD_LENGTH:
             yield name, value, False
             name, value = BLANK, ""
@@ -89,12 +95,14 @@ def _story(lines: Sequence[Line], room: int) -> str:
     """Old lines lose their working first, and then go altogether. The latest always stays."""
     texts = [_TONES[line.tone].format(escape(line.text)) for line in lines]
     blocks = [
-        "\n".join((text, *(f"> {escape(row)}" for row in line.detail.splitlines() if row)))
+        text
+        + "".join(f"\n> {escape(row)}" for row in line.detail.splitlines())
+        + ("\n" if line.detail else "")
         for text, line in zip(texts, lines, strict=True)
     ]
     for index in range(len(blocks)):
         if length(story := "\n".join(blocks)) <= room:
-            return story
+            return story.rstrip()
         blocks[index] = texts[index]
     cut: list[str] = []
     while len(blocks) > 1 and length("\n".join(cut + blocks)) > room:

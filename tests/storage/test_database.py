@@ -1,0 +1,115 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import create_engine, text
+from sqlalchemy.dialects import postgresql
+from sqlalchemy.schema import CreateTable
+
+from bot.storage import files, meta
+from bot.storage.database import Database, StorageFailed
+from bot.storage.schema import metadata
+from engine.errors import Refused
+
+NEXT_MIGRATION = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "9999", "{head}"
+
+def upgrade():
+    with op.batch_alter_table("duels", recreate="always") as duels:
+        duels.add_column(sa.Column("novelty", sa.Integer))
+    {then}
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    files.migrate(path := tmp_path / "duelkeeper.db")
+    return path
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        return database.execute(statement).fetchall()
+
+
+def test_the_migrations_build_the_schema(path):
+    with create_engine(f"sqlite:///{path}").connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_ids_are_wide_enough_on_postgresql():
+    for table in metadata.sorted_tables:
+        columns = str(CreateTable(table).compile(dialect=postgresql.dialect())).splitlines()
+        assert all(
+            "BIGINT" in column
+            for column in columns
+            if column.split()[:1] and column.split()[0].endswith("id")
+        )
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_an_upgrade_copies_the_file_first_and_loses_no_row(path, tmp_path, monkeypatch, fails):
+    head = files.version_of(path)
+    sql(
+        path,
+        "INSERT INTO duels (id, guild_id, channel_id, number, stage, updated_at, record) VALUES (1,1,1,1,'over',0,'')",
+    )
+    sql(path, "INSERT INTO duel_log VALUES (1, 0, '', NULL)")
+    newer = shutil.copytree(files.MIGRATIONS, tmp_path / "newer")
+    (newer / "versions/next.py").write_text(
+        NEXT_MIGRATION.format(head=head, then="op.execute('DELETE FROM duels')" * fails)
+    )
+    monkeypatch.setattr(files, "MIGRATIONS", str(newer))
+
+    if fails:
+        with pytest.raises(Refused, match="would lose rows"):
+            files.migrate(path)
+    else:
+        files.migrate(path)
+
+    copy = tmp_path / f"duelkeeper.db.before-upgrade-from-{head}"
+    assert (files.version_of(path), files.version_of(copy)) == (head if fails else "9999", head)
+    assert copy.stat().st_mode & 0o777 == 0o600
+    assert len(sql(path, "SELECT * FROM duel_log JOIN duels ON id = duel_id")) == 1
+
+
+def test_a_newer_a_foreign_and_a_garbled_file_are_refused_untouched(path, tmp_path):
+    sql(path, "UPDATE alembic_version SET version_num = 'future'")
+    sql(foreign := tmp_path / "foreign.db", "CREATE TABLE recipes (name)")
+    (garbled := tmp_path / "garbled.db").write_text("not a database, whatever its name says" * 9)
+    for file, cause in (
+        (path, "newer Duelkeeper"),
+        (foreign, "not a Duelkeeper"),
+        (garbled, "not a database"),
+    ):
+        before = file.read_bytes()
+        with pytest.raises(Refused, match=cause):
+            Database(file)
+        assert file.read_bytes() == before
+
+
+async def test_a_full_disk_saves_nothing_and_is_named(path):
+    database = Database(path)
+    async with database.transaction() as tx:
+        await tx.run(text("PRAGMA max_page_count = 1"))
+    with pytest.raises(StorageFailed, match="disk is full"):
+        async with database.transaction() as tx:
+            tx.after_commit.append(lambda: pytest.fail("nothing was committed"))
+            await meta.put(tx, "small", "x")
+            await meta.put(tx, "large", "x" * 100_000)
+    await database.close()
+    assert sql(path, "SELECT * FROM meta") == []
+
+
+def test_a_restore_keeps_the_database_that_it_replaces(path, tmp_path):
+    files.back_up(path, backup := tmp_path / "backup.db")
+    sql(path, "INSERT INTO meta VALUES ('later', '')")
+    kept = files.restore(backup, path)
+    assert sql(path, "SELECT key FROM meta") == [(files.IS_A_COPY,)]
+    assert sql(kept, "SELECT key FROM meta") == [("later",)]
