@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 EXTRAS = {"demo": "[demo]", "test": "[test]", "lint": "[test,lint]"}
-LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"])
 
 
 def install(extras: str) -> None:
@@ -49,7 +49,7 @@ def main(command: str = "--help", *arguments: str) -> int:
         # Most tests wait on a simulated Discord, so there are more workers than cores.
         return call("pytest", "--quiet", "--numprocesses=4", *arguments)
     if command == "lint":
-        return max(call(*linter) for linter in LINTERS)
+        return sum(call(*linter) != 0 for linter in LINTERS)
     bot = [str(PROGRAMS / "duelkeeper"), command, *arguments]
     if os.name == "posix":
         os.execv(bot[0], bot)  # So that signals reach the bot itself.

@@ -58,7 +58,7 @@ def test_an_upgrade_copies_the_file_first_and_loses_no_row(path, tmp_path, monke
     head = files.version_of(path)
     sql(
         path,
-        "INSERT INTO duels (id, guild_id, channel_id, number, stage, updated_at, record) VALUES (1,1,1,1,'over',0,'')",
+        "INSERT INTO duels VALUES (1, 1, 1, 1, 'over', NULL, NULL, NULL, 0, '', NULL)",
     )
     sql(path, "INSERT INTO duel_log VALUES (1, 0, '', NULL)")
     newer = shutil.copytree(files.MIGRATIONS, tmp_path / "newer")
