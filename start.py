@@ -33,7 +33,7 @@ def install(extras: str) -> None:
     if not PROGRAMS.exists():
         # Some systems ship pip but not the part of venv that copies it, so the outer pip does the work.
         venv.create(ENVIRONMENT, symlinks=os.name != "nt")
-    pip = [sys.executable, "-m", "pip", "--python", str(ENVIRONMENT), "install", "--quiet", "--no-compile"]
+    pip = [sys.executable, "-m", "pip", "--python", str(ENVIRONMENT), "install", "--quiet"]
     if subprocess.call([*pip, "--constraint", "constraints.txt", "--editable", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed. pip's own words are above.")
     stamp.touch()

@@ -1,5 +1,6 @@
 """Reads the files that people hand to the command line."""
 
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from engine.errors import Refused
@@ -24,6 +25,6 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return TextIOWrapper(BytesIO(read_bytes(path)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise Refused("The file is not UTF-8 text. Save it again with the encoding UTF-8.") from None

@@ -76,7 +76,7 @@ def play(ruleset: AnyRuleset, before: AnyDuel, move: Move, dice: DiceSource) -> 
     elif move.seat == GM and move.option in OVERRIDES:
         OVERRIDES[move.option](ruleset, duel, one_line(move.text), table)
         only_paused = move.option == "timeout" and ruleset.timer(before) is None
-        result.is_step = move.option not in ("pause", "resume") and not only_paused
+        result.is_step = move.option not in ("pause", "resume", "referee") and not only_paused
     elif move.seat == GM and move.option == "act":
         _act(ruleset, Move.parse(move.text), result)
     else:
@@ -157,7 +157,9 @@ def copy_of(duel: AnyDuel) -> AnyDuel:
 
 def rewound(earlier: AnyDuel, now: AnyDuel) -> AnyDuel:
     """An earlier state to carry on from. Its picks are made afresh, since one of them may be known by now."""
-    return earlier.model_copy(update={"sealed": {}, "paused": "gm" if now.paused == "gm" else None})
+    return earlier.model_copy(
+        update={"sealed": {}, "refereed": now.refereed, "paused": "gm" if now.paused == "gm" else None}
+    )
 
 
 def prompts_of(ruleset: AnyRuleset, duel: AnyDuel) -> Sequence[Prompt]:

@@ -176,7 +176,9 @@ def unmet(expect: Mapping[str, Any], result: Mapping[str, Any], path: str = "") 
             yield f"Expected {path}{key}, but the result has no such key."
         elif isinstance(wanted, dict) and isinstance(result[key], dict):
             yield from unmet(wanted, result[key], f"{path}{key}.")
-        elif result[key] != wanted:
+        elif result[key] != wanted and not (
+            isinstance(wanted, str) and plain(wanted) == plain(str(result[key]))
+        ):
             yield f"Expected {path}{key} to be {wanted!r}, but it is {result[key]!r}."
 
 

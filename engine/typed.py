@@ -15,7 +15,9 @@ _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u206
 
 def one_line(text: str) -> str:
     """Someone's own words, kept as typed but on one line."""
-    return " ".join(filter(None, (_INVISIBLE.sub("", word) for word in text.split())))
+    return " ".join(
+        filter(None, (_INVISIBLE.sub("", word) for word in unicodedata.normalize("NFC", text).split()))
+    )
 
 
 def plain(text: str) -> str:

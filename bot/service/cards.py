@@ -150,7 +150,7 @@ def panel(
         card.controls.append(
             [
                 Button("Say something", action("say", duel_id)),
-                Button("Undo", action("undo", duel_id, record.log_length)),
+                Button("Undo", action("undo", duel_id, record.last_step or 0)),
                 Button("Yield", action("yield", duel_id), "danger"),
             ]
         )

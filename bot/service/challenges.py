@@ -20,6 +20,7 @@ from engine.errors import Refused
 from engine.rulesets import ruleset_named
 from engine.runner import Move, checked_words
 from engine.setup import Entrant
+from engine.state import DUELIST
 from engine.typed import one_of
 
 
@@ -135,7 +136,7 @@ async def rematch(desk: Desk, actor: Actor, press: Press) -> Reply:
         record, setup = old.match.record, old.match.record.setup
         if old.match.row.stage != "over":
             raise Refused("That duel has been opened again.")
-        duelists = [each for each, entrant in setup.entrants.items() if entrant.role == "duelist"]
+        duelists = [each for each, entrant in setup.entrants.items() if entrant.role == DUELIST]
         own = [each for each in duelists if old.match.user_at(each) == actor.id]
         as_referee = record.referee == actor.id and await may_rule(old, actor)
         if not as_referee and not (len(duelists) == 2 and own):

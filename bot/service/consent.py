@@ -15,7 +15,6 @@ from bot.service.undo import require_something_to_undo, undo
 from bot.service.visits import Visit, find, visit
 from engine.errors import Refused
 from engine.runner import Move
-from engine.state import SEATS
 from engine.typed import listed
 from engine.voice import Line
 
@@ -85,7 +84,8 @@ async def answer(desk: Desk, actor: Actor, press: Press) -> Reply:
         by_gm = actor.id not in (*request.needs, request.asker) and await may_rule(at, actor)
         if actor.id not in request.needs and not by_gm and (agrees or actor.id != request.asker):
             raise Refused(f"That is for {listed(map(mention, request.needs))}, or a GM, to answer.")
-        if request.kind in ("undo", "move") and request.at_step != record.last_step:
+        about_this_position = request.kind in ("undo", "move")
+        if request.at_step != record.last_step if about_this_position else at.match.row.stage != "active":
             result = "The duel moved on before this was settled."
         elif agrees:
             request.needs = [] if by_gm else [needed for needed in request.needs if needed != actor.id]
@@ -122,10 +122,7 @@ async def _carry_out(at: Visit, request: Request, *, by_gm: bool) -> None:
 def free_seat(at: Visit, user_id: int) -> str:
     if at.match.seats_of(user_id):
         raise Refused(f"{mention(user_id)} already has a part in this duel.")
-    for seat in SEATS:
-        if seat not in at.match.record.players:
-            return seat
-    raise Refused(f"A scene holds at most {len(SEATS)} people.")
+    return at.match.free_seat()
 
 
 async def ask_to_undo(desk: Desk, actor: Actor, number: int | None, *, as_gm: bool = False) -> Reply:
@@ -135,7 +132,7 @@ async def ask_to_undo(desk: Desk, actor: Actor, number: int | None, *, as_gm: bo
 
 async def undo_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
     async with visit(desk, press.number(0), actor) as at:
-        if press.number(1) != at.match.record.log_length:
+        if press.number(1) != (at.match.record.last_step or 0):
             raise Refused(STALE)
         return Update((await _ask_to_undo(at, actor)).card)
 

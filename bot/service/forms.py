@@ -10,7 +10,7 @@ from bot.service.desk import Desk
 from bot.service.intents import Accept, Challenge, Enlist, Intent, Spar
 from bot.service.layout import MENU_LENGTH
 from bot.service.messages import Button, Card, Field, Form, Reply, Show, action
-from bot.service.roster import Incomplete, key_of
+from bot.service.roster import Incomplete, characters_of, key_of
 from bot.storage import characters
 from engine.characters.character import Character, Numbers, editable
 from engine.errors import Refused
@@ -106,9 +106,7 @@ async def form_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
         return _form(press.number(0), draft)
     draft.typed = {name: press.fields.get(name, "") for name in draft.fields[:FIELDS_PER_FORM]}
     try:
-        character = _filled_in(draft)
-        if len(draft.fields) <= FIELDS_PER_FORM:
-            await _save(desk, actor, draft, character)
+        character = await _submit(desk, actor, draft)
     except Refused as problem:
         return await _offer(desk, actor, draft, f"{problem} Nothing that you typed is lost.", "Fix it")
     if len(draft.fields) > FIELDS_PER_FORM:
@@ -140,13 +138,18 @@ def _filled_in(draft: Draft) -> Character:
     return draft.character.changed(typed, rules)
 
 
-async def _save(desk: Desk, actor: Actor, draft: Draft, character: Character) -> None:
+async def _submit(desk: Desk, actor: Actor, draft: Draft) -> Character:
+    is_own, is_last = draft.owner == actor.id, len(draft.fields) <= FIELDS_PER_FORM
+    key = None if draft.is_new else key_of(draft.character.name)
     async with desk.database.transaction() as tx:
-        if draft.owner == actor.id:
-            await keep(
-                desk, tx, actor, character, replacing=None if draft.is_new else key_of(draft.character.name)
-            )
+        if is_own and key:
+            # It may have been edited while the form was open, and those edits must stand.
+            draft.character = (await characters_of(tx, actor.guild, actor.id)).get(key, draft.character)
+        character = _filled_in(draft)
+        if is_own and (key or is_last):
+            await keep(desk, tx, actor, character, replacing=key)
         await characters.remove_draft(tx, actor.guild, actor.id)
+    return character
 
 
 async def _offer(desk: Desk, actor: Actor, draft: Draft, text: str, label: str) -> Show:

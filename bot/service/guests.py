@@ -16,7 +16,7 @@ from engine import runner
 from engine.dice import QuickDice
 from engine.errors import Refused
 from engine.runner import Move
-from engine.setup import role_named
+from engine.setup import Entrant, role_named
 from engine.state import Seat, Side
 
 
@@ -65,10 +65,11 @@ async def _admit(at: Visit, actor: Actor, guest: Member, role_id: str, backed: S
     role, place = role_named(match.ruleset, roster.options, role_id), free_seat(at, guest.id)
     side: Side = "a" if match.sides().get(backed, backed) == "a" else "b"
     try:
-        entrant = await roster.entrant(guest, None, side, role.id)
-    except Incomplete as problem:
-        entrant = await roster.entrant(guest, next(iter(match.ruleset.stock(roster.options))), side, role.id)
-        entrant.sheet |= problem.character.sheet_for(match.ruleset)
+        entrant = await roster.entrant(guest, None, side, role.id, remember=False)
+    except Incomplete as lack:
+        # A passing part is not worth a form, so the ready-made fighter lends what is missing.
+        sheet = roster.ready_made(None)[0] | lack.character.sheet_for(match.ruleset)
+        entrant = roster.checked(Entrant(sheet=sheet, side=side, role=role.id))
     keepers = [match.user_at(backed)] if role.admitted_by == "side" else match.duelist_users()
     needs = [] if await may_rule(at, actor) else [user for user in keepers if user and user != actor.id]
     if match.state:

@@ -54,7 +54,7 @@ def _muster(match: Match) -> Card:
     sides = [
         Section(
             f"Side {number}",
-            tuple(_entrant(match, s) for s in entrants if entrants[s].side == side) or ("Nobody",),
+            tuple(f"{s}) {_entrant(match, s)}" for s in entrants if entrants[s].side == side) or ("Nobody",),
         )
         for number, side in enumerate("ab", 1)
     ]

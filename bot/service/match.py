@@ -8,12 +8,12 @@ from bot.service.messages import Card
 from bot.service.parcels import Delivery, Kind, Parcel
 from bot.service.record import FORMAT, Entry, Record
 from bot.storage.duels import DuelRow, LogRow
-from bot.storage.members import Membership
+from bot.storage.members import Membership, Part
 from engine.errors import Refused
 from engine.protocol import AnyRuleset, Prompt
 from engine.rulesets import ruleset_named
 from engine.runner import awaited, prompts_of
-from engine.state import DUELIST, GM, AnyDuel, Seat
+from engine.state import DUELIST, GM, SEATS, AnyDuel, Seat
 from engine.voice import Line
 
 log = logging.getLogger(__name__)
@@ -87,6 +87,12 @@ class Match:
         present = self.state.fighters if self.state else self.record.players
         return [seat for seat in present if self.record.players[seat].user == user_id]
 
+    def free_seat(self) -> Seat:
+        for seat in SEATS:
+            if seat not in self.record.players:
+                return seat
+        raise Refused(f"A scene holds at most {len(SEATS)} people.")
+
     def is_npc(self, seat: Seat) -> bool:
         cast = self.state.fighters if self.state else self.record.setup.entrants
         return seat in cast and cast[seat].npc
@@ -109,16 +115,24 @@ class Match:
 
     def memberships(self) -> list[Membership]:
         row, record = self.row, self.record
-        fighters = {player.user for player in record.players.values()}
+        named = [
+            record.opener,
+            *(user for request in record.requests for user in (request.asker, request.user)),
+        ]
+        parts: dict[int | None, Part] = dict.fromkeys(named, "onlooker")
+        parts[record.referee] = "referee"
+        parts |= dict.fromkeys((player.user for player in record.players.values()), "guest")
+        parts |= dict.fromkeys(self.duelist_users(), "duelist")
         return [
             Membership(
                 *(row.id, user, row.guild_id, row.number, self.ruleset.id, row.stage),
                 is_opener=user == record.opener,
-                is_fighter=user in fighters,
+                part=part,
                 result=self._result_of(user),
                 opened_at=record.opened_at,
             )
-            for user in sorted(filter(None, {*fighters, record.referee, record.opener}))
+            for user, part in parts.items()
+            if user
         ]
 
     def _result_of(self, user_id: int) -> str | None:

@@ -16,7 +16,7 @@ from bot.storage import duels, members
 from bot.storage.duels import DuelRow, Stage
 from engine.errors import Refused
 from engine.setup import Entrant, Setup, assemble
-from engine.state import SEATS, Seat
+from engine.state import Seat
 
 GM_ALLOWANCE = 4
 """A GM runs duels for a whole table, so their limits are this many times a player's."""
@@ -51,16 +51,14 @@ async def require_room(at: Visit, user_id: int) -> None:
     row, limit = at.match.row, at.desk.settings.limits.open_duels
     limit *= GM_ALLOWANCE if user_id == at.match.record.referee else 1
     others = [each for each in await members.current(at.tx, row.guild_id, user_id) if each.duel_id != row.id]
-    # Challenges received do not count, or anyone could use up another's allowance.
-    if sum(each.stage == "active" or each.is_opener for each in others) >= limit:
+    # Challenges received and guests' parts do not count, or anyone could use up another's allowance.
+    if sum(each.is_opener or (each.stage == "active" and each.part == "duelist") for each in others) >= limit:
         raise Refused(f"{mention(user_id)} is at the limit of {limit} open duels here. Finish one first.")
 
 
 def seat(match: Match, entrant: Entrant, player: Player, at_seat: Seat | None = None) -> None:
     record = match.record
-    chosen = at_seat or next((free for free in SEATS if free not in record.players), None)
-    if chosen is None:
-        raise Refused(f"A scene holds at most {len(SEATS)} people.")
+    chosen = at_seat or match.free_seat()
     record.setup.entrants[chosen] = named_apart(entrant, match.names())
     record.players[chosen] = player
 

@@ -74,9 +74,13 @@ class Outbox:
         return self._lanes.get(duel_id, {}).get(None, ())
 
     def forget(self, duel_id: int) -> None:
-        """Send nothing more for a duel that has been erased."""
-        for user_id in self._lanes.pop(duel_id, {}):
-            self._couriers.pop((duel_id, user_id)).cancel()
+        """Send nothing more for a duel that has been erased.
+
+        Its couriers are left to notice: cancelling a request can jam discord.py's rate limiter for good.
+        """
+        for queue in self._lanes.get(duel_id, {}).values():
+            for delivery in queue:
+                delivery.unwanted = True
 
     def _queue(self, deliveries: Sequence[Delivery]) -> None:
         for delivery in deliveries:
@@ -107,6 +111,8 @@ class Outbox:
             return
         reason = "Discord did not take its card for an hour."
         for wait in RETRY_WAITS:
+            if delivery.unwanted:
+                return
             try:
                 await self._deliver(delivery)
                 return

@@ -30,5 +30,6 @@ class Delivery:
     parcel: Parcel
     id: int = 0
     posted: int | None = None
+    unwanted: bool = False
     receipt: Future[bool] | None = None
     """Set when a click's own answer is carrying this parcel."""

@@ -52,7 +52,9 @@ async def erase_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
         for membership in await members.everywhere(tx, actor.id):
             row = await duels.get(tx, membership.duel_id)
             if row and (
-                membership.is_fighter or row.state is None or not await _step_out(desk, tx, row, actor.id)
+                membership.part in ("duelist", "guest")
+                or row.state is None
+                or not await _step_out(desk, tx, row, actor.id)
             ):
                 await duels.erase(tx, row.id)
                 await members.close(tx, row.id)

@@ -91,6 +91,7 @@ class Roster:
             (Choice(str(stock.sheet["name"]), key, stock.about), stock.npc)
             for key, stock in self.ruleset.stock(self.options).items()
         ]
+        ready = [(choice, npc) for choice, npc in ready if choice.value not in saved]
         allowed = [(choice, npc) for choice, npc in named + ready if not npc or (gm and own)]
         return [choice for choice, npc in sorted(allowed, key=lambda pair: pair[1] != (owner is None))]
 

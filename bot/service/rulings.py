@@ -7,6 +7,7 @@ from engine import runner
 from engine.autopilot import decide
 from engine.dice import QuickDice
 from engine.errors import Refused
+from engine.events import Ruled
 from engine.protocol import Prompt
 from engine.runner import Move
 from engine.state import GM, Seat
@@ -39,7 +40,8 @@ def preview(match: Match, move: Move, world: World) -> str:
     """What the move would announce, with nothing secret in it. Refuses a move that cannot be made."""
     move = _completed(match, move, world)
     transition = runner.play(match.ruleset, match.duel, move, QuickDice(world.random))
-    event, _ = transition.table.events[0]
+    events = [event for event, _ in transition.table.events]
+    event = next((event for event in events if isinstance(event, Ruled)), events[0])
     words = runner.tell(match.ruleset, event, Voice(transition.duel))[0].text
     if move.option == "act" and (prompt := transition.answered) and prompt.kind != "secret":
         chosen = Move.parse(move.text)

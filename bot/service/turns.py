@@ -8,6 +8,7 @@ from bot.service.desk import Desk
 from bot.service.match import Match
 from bot.service.messages import Field, Form, Reply, Show, Update, action, note
 from bot.service.publish import publish, publish_click
+from bot.service.recap import closing_card, whole_log
 from bot.service.settings import is_gm
 from bot.service.visits import Visit, find, visit
 from engine.errors import Refused
@@ -151,7 +152,9 @@ async def status(desk: Desk, actor: Actor, number: int | None) -> Reply:
     async with find(desk, actor, number) as at:
         match, row = at.match, at.match.row
         involved = match.seats_of(actor.id) or await is_gm(at.tx, actor)
-        if not involved or row.stage in ("over", "closed"):
+        if row.stage == "over":
+            return Show(closing_card(match, await whole_log(at.tx, match), ping=False))
+        if not involved or row.stage == "closed":
             return Show(cards.board(match))
         if match.record.lost:
             require_channel(actor)

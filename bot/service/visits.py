@@ -95,7 +95,7 @@ async def _named(tx: Tx, actor: Actor, number: int) -> DuelRow:
 
 async def _implied(tx: Tx, actor: Actor, or_last_finished: bool) -> DuelRow:
     here = await duels.in_channel(tx, actor.channel_id, OPEN_STAGES)
-    current = await members.current(tx, actor.guild, actor.id)
+    current = [each for each in await members.current(tx, actor.guild, actor.id) if each.part != "onlooker"]
     own = {membership.duel_id for membership in current}
     if or_last_finished:
         here = [row for row in here if row.stage == "active"]

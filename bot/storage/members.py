@@ -1,13 +1,16 @@
 """Who took part in which duel, and with what result."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import case, delete, func, insert, select, update
 
 from bot.storage.database import Tx
 from bot.storage.duels import OPEN_STAGES
 from bot.storage.schema import members
+
+Part = Literal["duelist", "guest", "referee", "onlooker"]
+"""An onlooker is named in the duel's record, as by a request, and has no other part in it."""
 
 
 class Membership(NamedTuple):
@@ -18,7 +21,7 @@ class Membership(NamedTuple):
     ruleset: str
     stage: str
     is_opener: bool
-    is_fighter: bool
+    part: Part
     result: str | None
     opened_at: float
 

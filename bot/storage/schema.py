@@ -55,7 +55,7 @@ members = Table(
     Column("ruleset", String(32), nullable=False),
     Column("stage", String(16), nullable=False),
     Column("is_opener", Boolean, nullable=False),
-    Column("is_fighter", Boolean, nullable=False),
+    Column("part", String(16), nullable=False),
     Column("result", String(8)),
     Column("opened_at", Double, nullable=False),
     Index("members_by_user", "user_id", "guild_id"),

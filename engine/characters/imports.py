@@ -27,7 +27,8 @@ def import_character(content: bytes, name: str | None = None) -> Imported:
     try:
         root = _chosen(Node(json.loads(content)), name)
     except json.JSONDecodeError as error:
-        raise Refused(f"The file is not JSON (line {error.lineno}). It must be {_KINDS}.") from None
+        fault = f"{error.msg} at line {error.lineno}, column {error.colno}"
+        raise Refused(f"The file is not JSON ({fault}). It must be {_KINDS}.") from None
     except Refused:
         raise
     except (ValueError, RecursionError):
@@ -35,11 +36,11 @@ def import_character(content: bytes, name: str | None = None) -> Imported:
     if root["duelkeeper"]:
         return Imported(_read_export(root), "Duelkeeper", [])
     if root["build"]:
-        return _finished(read_pathbuilder(root["build"]), "Pathbuilder 2e")
+        return _finished(read_pathbuilder(root["build"]), "Pathbuilder 2e", name)
     if root["system"]:
-        return _finished(read_foundry(root), "Foundry", npc=True)
+        return _finished(read_foundry(root), "Foundry", name, npc=True)
     if root["hit_points"]:
-        return _finished(read_srd(root), "the 5e SRD", npc=True)
+        return _finished(read_srd(root), "the 5e SRD", name, npc=True)
     raise Refused(f"The file holds no character that the bot knows how to read. It must be {_KINDS}.")
 
 
@@ -55,9 +56,10 @@ def _chosen(root: Node, name: str | None) -> Node:
     raise Refused(f"The file lists {len(several)} creatures, and {problem}. Give a name, such as {examples}.")
 
 
-def _finished(reading: Reading, source: str, *, npc: bool = False) -> Imported:
+def _finished(reading: Reading, source: str, name: str | None, *, npc: bool = False) -> Imported:
+    reading.numbers["name"] = reading.numbers["name"] or name
     if not reading.numbers["name"]:
-        raise Refused("The character in the file has no name. Name it there, and export it again.")
+        raise Refused("The character in the file has no name. Give one when you import it.")
     values = tidy(Numbers, reading.numbers) | {"weapons": reading.weapons, "npc": npc}
     if reading.weapons:
         values |= reading.weapons[0].model_dump(exclude={"name"})

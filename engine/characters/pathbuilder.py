@@ -43,7 +43,7 @@ def read_pathbuilder(build: Node) -> Reading:
             "hp": parts["ancestryhp"].number() + parts["bonushp"].number(0) + level * per_level,
             "ac": build["acTotal"]["acTotal"].number(),
             **scores,
-            "skills": with_recall(dict(sorted(skills.items()))),
+            "skills": with_recall(skills),
             "saves": {name: total(name, ability) for name, ability in SAVES.items()},
         },
         left_out=["feats, spells and gear"],

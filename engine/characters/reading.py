@@ -83,4 +83,4 @@ class Reading:
 def with_recall(skills: dict[str, int]) -> dict[str, int]:
     """Adds `recall`: the best skill with which to Recall Knowledge."""
     known = [value for name, value in skills.items() if name in RECALL_SKILLS or name.endswith("lore")]
-    return skills | ({"recall": max(known)} if known else {})
+    return dict(sorted(skills.items())) | ({"recall": max(known)} if known else {})

@@ -67,7 +67,7 @@ def upgrade() -> None:
         sa.Column("ruleset", sa.String(length=32), nullable=False),
         sa.Column("stage", sa.String(length=16), nullable=False),
         sa.Column("is_opener", sa.Boolean(), nullable=False),
-        sa.Column("is_fighter", sa.Boolean(), nullable=False),
+        sa.Column("part", sa.String(length=16), nullable=False),
         sa.Column("result", sa.String(length=8), nullable=True),
         sa.Column("opened_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("duel_id", "user_id"),

@@ -142,3 +142,11 @@ async def test_characters_are_limited(club):
     await club.slash(club.ada, "character create", name="One", hp="1")
     assert "at most 1" in text(await club.slash(club.ada, "character create", name="Two"))
     assert "Saved" in text(await club.slash(club.ada, "character edit", changes="name=Uno"))
+
+
+async def test_a_form_does_not_overwrite_edits_made_while_it_was_open(club):
+    await club.slash(club.ada, "character create", name="Rook", hp="20", ac="14", attack="3")
+    form = await club.slash(club.ada, "duel spar", ruleset="suikoden")
+    await club.slash(club.ada, "character edit", changes="hp=44")
+    await club.ada.submit_modal(form, {"damage": "1d8"})
+    assert "HP 44" in text(await club.slash(club.ada, "character show"))

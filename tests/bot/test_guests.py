@@ -1,3 +1,5 @@
+import pytest
+
 from engine.script import failures, parse_script, run_script
 from tests.support.club import labels, text
 
@@ -49,3 +51,10 @@ async def test_a_ruleset_without_roles_says_so(club):
     await club.duel("suikoden")
     assert "Join…" not in labels(club.card())
     assert "no part" in text(await club.slash(club.ada, "duel invite", member=club.cy))
+
+
+@pytest.mark.parametrize("club", [{"limits": {"open_duels": 1}}], indirect=True)
+async def test_being_invited_does_not_use_up_a_members_open_duels(club):
+    await club.duel("ringward")
+    await club.slash(club.ada, "duel invite", member=club.cy)
+    assert "has begun" in text(await club.slash(club.cy, "duel spar", ruleset="kos"))

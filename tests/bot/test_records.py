@@ -109,3 +109,13 @@ async def test_a_servers_data_goes_after_the_grace_period(club, while_offline):
     await club.env.advance_time(2 * 3_600)
     for table in ("duels", "duel_log", "members", "characters", "guilds"):
         assert club.sql(f"SELECT * FROM {table}") == []
+
+
+async def test_an_onlookers_request_is_deleted_with_their_data(club):
+    await club.duel("ringward")
+    offer = (await club.press(club.cy, "Join…")).response
+    await club.cy.click(offer, label=labels(offer)[0])
+    assert str(club.cy.id) in str(club.sql("SELECT record FROM duels"))
+    await erase(club, club.cy)
+    assert str(club.cy.id) not in str(club.sql("SELECT * FROM duels, members"))
+    assert club.sql("SELECT stage FROM duels") == [("active",)]

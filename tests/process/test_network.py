@@ -1,10 +1,14 @@
 import asyncio
+import os
 from random import Random
 
 import pytest
 
 from tests.support.loopback import Fault
 from tests.support.process import Pair, buttons
+
+OUTAGE = int(os.environ.get("OUTAGE", "0"))
+"""Seconds. Set OUTAGE=600 for the long run."""
 
 
 async def test_every_kind_of_failed_request_is_made_good_exactly_once(server, bot):
@@ -58,12 +62,18 @@ async def test_a_timer_waits_out_an_outage_and_the_gateway_reconnects(server, bo
     await pair.begin()
     await pair.until(lambda: pair.latest(pair.dms[pair.b]))
     await pair.move(Random(1), prefer="Desperate Attack")
+    for _ in range(100):
+        if not bot.sql("SELECT 1 FROM duels WHERE due_at IS NULL"):
+            break
+        await asyncio.sleep(0.05)
     server.down = True
     await server.drop_gateway()
-    # As if the outage had gone on for ten minutes. The simulated tests let those minutes really pass.
-    bot.sql("UPDATE duels SET due_at = due_at - 600")
+    await asyncio.sleep(OUTAGE)
+    # Whatever part of ten minutes has not really passed is taken off the deadline.
+    bot.sql("UPDATE duels SET due_at = due_at - ?", 600 - OUTAGE)
     server.down = False
-    await server.until(lambda: server.connected, seconds=60)
+    await server.until(lambda: server.connected, seconds=60 + 2 * OUTAGE)
+    await asyncio.sleep(0.5)
     await pair.move(Random(1), prefer="Defend")
     await pair.until(lambda: "Round 2" in pair.latest().embeds[0].get("title", ""))
     assert "Ada: Desperate Attack · Bo: Defend" in pair.latest().embeds[0]["description"]
