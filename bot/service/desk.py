@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from bot.service.alarm import Alarm
 from bot.service.context import Basics
-from bot.service.outbox import Outbox
+from bot.service.workers.alarm import Alarm
+from bot.service.workers.outbox import Outbox
 
 
 @dataclass(frozen=True)

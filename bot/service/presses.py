@@ -2,11 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.service import challenges, consent, editing, forms, guests, musters, own_dice, privacy, turns
 from bot.service.actors import Actor, Press
+from bot.service.characters import editing, forms
 from bot.service.desk import Desk
-from bot.service.intents import Accept, Corner, Enlist, Spar
+from bot.service.duels.access import STALE
+from bot.service.lobby import challenges, guests, musters
+from bot.service.lobby.intents import Accept, Corner, Enlist, Spar
 from bot.service.messages import Reply
+from bot.service.play import consent, own_dice, turns
+from bot.service.server import privacy
 from engine.errors import Refused
 from engine.state import Side
 
@@ -63,4 +67,4 @@ _HANDLERS: dict[str, Callable[[Desk, Actor, Press], Awaitable[Reply]]] = {
 async def pressed(desk: Desk, actor: Actor, verb: str, press: Press) -> Reply:
     if handler := _HANDLERS.get(verb.partition("#")[0]):
         return await handler(desk, actor, press)
-    raise Refused(turns.STALE)
+    raise Refused(STALE)

@@ -2,11 +2,11 @@
 
 import logging
 
-from bot.service import upkeep
-from bot.service.alarm import Alarm
 from bot.service.context import Basics
 from bot.service.desk import Desk
-from bot.service.outbox import Outbox
+from bot.service.workers import upkeep
+from bot.service.workers.alarm import Alarm
+from bot.service.workers.outbox import Outbox
 from bot.storage.database import StorageFailed
 
 log = logging.getLogger(__name__)

@@ -12,11 +12,12 @@ import discord
 from discord import app_commands
 
 from bot.config import Settings
-from bot.service import presses, startup, upkeep
+from bot.service import presses, startup
 from bot.service.actors import Actor, Press
 from bot.service.context import Basics, World
 from bot.service.desk import Desk
 from bot.service.messages import Reply
+from bot.service.workers import upkeep
 from bot.storage import meta
 from bot.storage.database import Database
 from bot.ui.answers import BROKEN, Interaction, answer

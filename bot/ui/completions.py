@@ -5,9 +5,9 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.service import reference, suggestions
 from bot.service.actors import Actor, Member
 from bot.service.desk import Desk
+from bot.service.lookup import reference, suggestions
 from bot.service.messages import Choice
 from bot.ui.answers import Interaction, suggest
 from engine.rulesets import all_rulesets

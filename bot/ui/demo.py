@@ -8,8 +8,8 @@ import simcord
 
 from bot.config import Settings
 from bot.service.context import World
+from bot.service.lookup.reference import spar_buttons
 from bot.service.messages import Card
-from bot.service.reference import spar_buttons
 from bot.ui.client import DuelkeeperClient
 from engine.rulesets import all_rulesets
 from engine.voice import Line

@@ -57,8 +57,8 @@ async def test_two_autopilots_that_cannot_finish_pause(club):
 
 @pytest.fixture(autouse=True)
 def few_duels_and_no_hurry(monkeypatch):
-    monkeypatch.setattr("bot.service.odds.DUELS", 200)
-    monkeypatch.setattr("bot.service.odds.SECONDS", 15)
+    monkeypatch.setattr("bot.service.lookup.odds.DUELS", 200)
+    monkeypatch.setattr("bot.service.lookup.odds.SECONDS", 15)
 
 
 def chance(result, name):

@@ -3,8 +3,8 @@
 import discord
 
 from bot.files import check_size
-from bot.service import characters, editing
 from bot.service.actors import Actor
+from bot.service.characters import editing, saved
 from bot.service.desk import Desk
 from bot.service.messages import Reply
 from bot.ui import completions
@@ -69,28 +69,28 @@ async def edit(
 @with_options(name=_NAME)
 @group.command(description="See a character's sheet, in private")
 async def show(interaction: Interaction, name: Text | None = None) -> None:
-    await answer(interaction, lambda desk, actor: characters.show_one(desk, actor, name))
+    await answer(interaction, lambda desk, actor: saved.show_one(desk, actor, name))
 
 
 @group.command(name="list", description="List your characters in this server")
 async def list_all(interaction: Interaction) -> None:
-    await answer(interaction, characters.list_all)
+    await answer(interaction, saved.list_all)
 
 
 @with_options(name=_NAME)
 @group.command(description="Delete a character")
 async def delete(interaction: Interaction, name: Text) -> None:
-    await answer(interaction, lambda desk, actor: characters.delete(desk, actor, name))
+    await answer(interaction, lambda desk, actor: saved.delete(desk, actor, name))
 
 
 @with_options(name=_NAME)
 @group.command(description="Get a character as a file")
 async def export(interaction: Interaction, name: Text | None = None) -> None:
-    await answer(interaction, lambda desk, actor: characters.export(desk, actor, name))
+    await answer(interaction, lambda desk, actor: saved.export(desk, actor, name))
 
 
 @with_options(
-    file="A Duelkeeper, Pathbuilder 2e, Foundry pf2e NPC or 5e SRD monster file",
+    file="An export from here or Pathbuilder 2e, a Foundry NPC, or a 5e SRD monster",
     name="Save it under this name, or choose this one from a list of monsters",
     npc=_NPC,
     replace="True to replace a character of the same name",
@@ -109,6 +109,6 @@ async def import_file(
             content = await file.read()
         except (discord.HTTPException, *NETWORK_ERRORS):
             raise Refused("Discord did not hand over the file. Attach it again.") from None
-        return await characters.import_file(desk, actor, content, name, npc, replace)
+        return await saved.import_file(desk, actor, content, name, npc, replace)
 
     await answer(interaction, work)

@@ -4,9 +4,12 @@ from typing import Literal
 
 import discord
 
-from bot.service import consent, forms, guests, odds, transcripts, turns
-from bot.service.history import history as history_of
-from bot.service.intents import Challenge, Spar
+from bot.service.characters import forms
+from bot.service.lobby import guests
+from bot.service.lobby.intents import Challenge, Spar
+from bot.service.lookup import odds, transcripts
+from bot.service.lookup.history import history as history_of
+from bot.service.play import consent, turns
 from bot.ui import completions
 from bot.ui.answers import Interaction, answer, member_of
 from bot.ui.commands.shared import DuelNumber, Text, server_group, with_options

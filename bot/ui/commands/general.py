@@ -2,7 +2,8 @@
 
 from discord import app_commands
 
-from bot.service import privacy, reference
+from bot.service.lookup import reference
+from bot.service.server import privacy
 from bot.ui import completions
 from bot.ui.answers import Interaction, answer
 from bot.ui.commands.shared import Text, with_options

@@ -5,11 +5,14 @@ from typing import Literal
 import discord
 from discord.app_commands import Range
 
-from bot.service import consent, forms, gm, house_rules, musters
 from bot.service.actors import Actor
+from bot.service.characters import forms
 from bot.service.desk import Desk
-from bot.service.intents import Corner, Enlist, Start
+from bot.service.lobby import musters
+from bot.service.lobby.intents import Corner, Enlist, Start
 from bot.service.messages import Reply
+from bot.service.play import consent, gm
+from bot.service.server import house_rules
 from bot.ui import completions
 from bot.ui.answers import Interaction, answer, member_of
 from bot.ui.commands.shared import DuelNumber, Text, server_group, with_options

@@ -1,0 +1,1 @@
+"""What each card says, and which messages a change calls for."""

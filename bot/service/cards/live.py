@@ -1,0 +1,181 @@
+"""The cards of a duel in progress: the public one, and each player's private panel."""
+
+from collections.abc import Iterable
+
+from bot.service.cards.layout import option_rows, what_each_does, why_not, with_buttons
+from bot.service.duels.match import Match
+from bot.service.duels.record import AwaitedDice
+from bot.service.messages import Button, Card, Section, action, mention
+from engine.fields import read
+from engine.protocol import Prompt, Role
+from engine.state import GM, Seat
+from engine.view import view
+from engine.voice import Line
+
+FEW_ENOUGH_TO_EXPLAIN = 3
+
+
+def footer(match: Match) -> str:
+    chosen = match.record.setup.options.get("format")
+    return " · ".join(filter(None, (f"Duel {match.row.number}", match.ruleset.name, chosen)))
+
+
+def link_to(match: Match) -> tuple[str, str]:
+    return "Go to the duel", f"https://discord.com/channels/{match.row.guild_id}/{match.row.channel_id}"
+
+
+def roles_of(match: Match) -> list[Role]:
+    options = (
+        match.state.options if match.state else read(match.ruleset.options_model, match.record.setup.options)
+    )
+    return list(match.ruleset.roles(options))
+
+
+def board(match: Match, *, sees_hidden: bool = False, questions: Iterable[str] = ()) -> Card:
+    """How things stand, with nothing to press."""
+    seen = view(match.ruleset, match.duel, sees_hidden=sees_hidden)
+    fighters = [
+        fighter._replace(rows=(*fighter.rows, f"Autopilot: {level}"))
+        if (level := match.record.players[fighter.seat].autopilot)
+        else fighter
+        for fighter in seen.fighters
+    ]
+    card, situation = match.record.card, (*seen.situation, *questions)
+    situation = ("Situation", *situation) if len(situation) == 1 else situation
+    return Card(
+        title=f"{seen.round} · {match.title}",
+        tone="turn",
+        lines=[*card.opening, *card.since],
+        fighters=fighters,
+        sections=[Section(situation[0], situation[1:])] if situation else [],
+        footer=footer(match),
+    )
+
+
+def turn_card(match: Match, *, ping: bool = False) -> Card:
+    if match.duel.paused:
+        card, users = _paused(match), match.duelist_users() if match.duel.paused == "clock" else []
+    else:
+        card = (
+            _awaiting_dice(match, dice) if (dice := match.record.awaited_dice) else _awaiting_choices(match)
+        )
+        users = list(dict.fromkeys(user for seat in match.awaited_seats() if (user := match.user_at(seat))))
+    card.lead, card.pings = f"{' '.join(map(mention, users))} {card.lead}".strip(), users if ping else []
+    own_buttons = [Button("More…", action("panel", match.row.id))]
+    if roles_of(match):
+        own_buttons.append(Button("Join…", action("join", match.row.id)))
+    card.controls = with_buttons(card.controls, own_buttons)
+    return card
+
+
+def _paused(match: Match) -> Card:
+    card = board(match)
+    card.tone, card.lead = "paused", "Paused. A GM can go on with /gm resume."
+    if match.duel.paused == "clock":
+        card.lead = "Paused. Press Resume when everyone is back."
+        card.controls = [[Button("Resume", action("resume", match.row.id), "primary")]]
+    return card
+
+
+def _awaiting_dice(match: Match, waiting: AwaitedDice) -> Card:
+    card = board(match, questions=[f"{match.names()[waiting.throw.seat]} rolls for {waiting.throw.purpose}."])
+    card.lead = "Roll your dice."
+    card.controls = [
+        [
+            Button("Enter my roll", action("dice", match.row.id, waiting.number), "primary"),
+            Button("Roll for me", action("roll", match.row.id, waiting.number)),
+        ]
+    ]
+    return card
+
+
+def _awaiting_choices(match: Match) -> Card:
+    offers = match.offers()
+    asked = [prompt for prompt in offers.values() if prompt.kind == "open"]
+    explained = []
+    # Later on, a player who wants reminding has the More button.
+    is_new = len(asked) == 1 and (match.duel.round <= 2 or asked[0].seat == GM)
+    if is_new and sum(not option.menu for option in asked[0].options) <= FEW_ENOUGH_TO_EXPLAIN:
+        explained = what_each_does(asked[0].question, asked)
+    card = board(match, questions=() if explained else dict.fromkeys(prompt.question for prompt in asked))
+    card.lead = "A GM must rule." if match.awaited_seats() == [GM] else "Your move."
+    public = {number: prompt for number, prompt in offers.items() if prompt.kind in ("open", "aside")}
+    card.sections += explained + why_not(list(public.values()))
+    card.controls = option_rows(match.row.id, public, match.names(), {})
+    if pickers := [prompt.seat for prompt in offers.values() if prompt.kind == "secret"]:
+        card.tone, card.lead = (
+            "secret",
+            card.lead if asked else "Pick in secret, by DM or with the button below.",
+        )
+        card.sections.append(Section("Secret picks", tuple(_readiness(match, seat) for seat in pickers)))
+        card.controls.append([Button("Pick privately", action("secret", match.row.id), "primary")])
+    _add_timer(match, card)
+    return card
+
+
+def panel(
+    match: Match, user_id: int, *, is_gm: bool = False, picks_only: bool = False, in_dm: bool = False
+) -> Card:
+    """Everything that is for this member alone. It goes by DM, or as a message that only they can see."""
+    duel, duel_id, record = match.duel, match.row.id, match.record
+    seats = [seat for seat in match.seats_of(user_id) if not record.players[seat].autopilot]
+    seats += [GM] if is_gm else []
+    card = board(match)
+    card.tone, card.link = "secret", link_to(match) if in_dm else None
+    if not picks_only:
+        card.lines, card.fighters, card.sections = [], [], []
+    whispers = tuple(line.text for seat in seats for line in record.whispers.get(seat, []))
+    card.sections += [Section("Only you can see this", whispers)] if whispers else []
+    if duel.outcome or duel.paused or record.awaited_dice:
+        own: dict[int, Prompt] = {}
+        card.lead = "This duel is over." if duel.outcome else "There is nothing to pick just now."
+    else:
+        own = {number: prompt for number, prompt in match.offers().items() if prompt.seat in seats}
+        card.lead = "Your part is done for now."
+    secret = [prompt for prompt in own.values() if prompt.kind == "secret"]
+    asked = [prompt for prompt in own.values() if prompt.kind == "open"]
+    sealed = {prompt.seat: duel.sealed[prompt.seat] for prompt in secret if prompt.seat in duel.sealed}
+    if len(sealed) < len(secret):
+        card.lead = "Pick in secret."
+    elif secret:
+        card.lead = "Your pick is sealed. You can change it until the last one is in."
+    elif asked:
+        card.lead = "It is your move, on the duel's card."
+    card.sections += what_each_does(secret[0].question, secret) + why_not(secret) if secret else []
+    if not picks_only:
+        card.sections += what_each_does("Your options", [p for p in own.values() if p.kind != "secret"])
+    private = {number: prompt for number, prompt in own.items() if prompt.kind in ("secret", "private")}
+    card.controls = option_rows(duel_id, private, match.names(), sealed)
+    if not picks_only and not duel.outcome and set(match.seats_of(user_id)) & set(match.sides()):
+        card.controls.append(
+            [
+                Button("Say something", action("say", duel_id)),
+                Button("Undo", action("undo", duel_id, record.last_step or 0)),
+                Button("Yield", action("yield", duel_id), "danger"),
+            ]
+        )
+    if secret:
+        _add_timer(match, card)
+    return card
+
+
+def retired_card(match: Match) -> Card:
+    """What a card leaves behind, so that the channel reads as the story of the duel."""
+    card = match.record.card
+    lines = card.opening or [Line("Continued below.", tone="quiet")]
+    if card.round == 0 and match.state:
+        terms = match.ruleset.terms(match.state.options)
+        lines = [Line(f"{match.title}, under {match.ruleset.name}.", "\n".join(terms))]
+    return Card(title=card.heading if card.round == 0 else "", tone="past", lines=lines, footer=footer(match))
+
+
+def _readiness(match: Match, seat: Seat) -> str:
+    name = "The GM" if seat == GM else match.names()[seat]
+    return f"✅ {name} is ready" if seat in match.duel.sealed else f"⏳ {name} is choosing"
+
+
+def _add_timer(match: Match, card: Card) -> None:
+    running, seconds = match.record.clocks.running, match.row.wait_seconds
+    if seconds and running in ("timer", "limit"):
+        card.countdown = ("Time runs out" if running == "timer" else "The duel pauses", seconds)
+        card.due_at = match.row.due_at

@@ -1,0 +1,1 @@
+"""Saved characters, and their forms."""

@@ -1,0 +1,157 @@
+"""Character forms, built from the rulesets' models. A mistake loses nothing that was typed."""
+
+from pydantic import BaseModel
+
+from bot.service.actors import Actor, Press
+from bot.service.cards.layout import MENU_LENGTH
+from bot.service.characters.saved import character_card, keep
+from bot.service.context import new_id
+from bot.service.desk import Desk
+from bot.service.lobby import challenges, musters
+from bot.service.lobby.intents import Accept, Challenge, Enlist, Intent, Spar
+from bot.service.lobby.roster import Incomplete, characters_of, key_of
+from bot.service.messages import Button, Card, Field, Form, Reply, Show, action
+from bot.storage import characters
+from engine.characters.character import Character, Numbers, editable
+from engine.errors import Refused
+from engine.fields import Spec, show, specs
+from engine.protocol import AnyRuleset
+from engine.rulesets import ruleset_named
+
+FIELDS_PER_FORM = 5
+DRAFT_SECONDS = 24 * 3_600
+
+
+class Draft(BaseModel):
+    owner: int
+    character: Character
+    is_new: bool = False
+    ruleset: str | None = None
+    fields: list[str]
+    """Those still to be filled in. The form shows the first few."""
+    required: list[str] = []
+    typed: dict[str, str] = {}
+    then: Intent | None = None
+
+    @property
+    def rules(self) -> AnyRuleset | None:
+        return ruleset_named(self.ruleset) if self.ruleset else None
+
+
+async def perform(desk: Desk, actor: Actor, intent: Intent, press: Press | None = None) -> Reply:
+    """Carry out a request. If a character lacks numbers for it, ask for just those, and then carry on."""
+    try:
+        if isinstance(intent, Challenge):
+            return await challenges.challenge(desk, actor, intent)
+        if isinstance(intent, Spar):
+            return await challenges.spar(desk, actor, intent)
+        if isinstance(intent, Accept):
+            return await challenges.accept(desk, actor, intent, press)
+        if isinstance(intent, Enlist):
+            return await musters.enlist(desk, actor, intent, press)
+        return await musters.start(desk, actor, intent)
+    except Incomplete as lack:
+        draft = Draft(
+            owner=lack.owner,
+            character=lack.character,
+            ruleset=lack.ruleset.id,
+            fields=list(dict.fromkeys(lack.needed + lack.wanted)),
+            required=lack.needed + [name for name in lack.wanted if _has_no_default(lack.ruleset, name)],
+            then=intent,
+        )
+        return await open_form(desk, actor, draft)
+
+
+def _has_no_default(ruleset: AnyRuleset, name: str) -> bool:
+    """A character cannot hold "none" for a shared number, so left blank it would be asked for again."""
+    return name in specs(Numbers) and editable(ruleset)[name].optional
+
+
+async def open_form(desk: Desk, actor: Actor, draft: Draft) -> Form:
+    return _form(await _store(desk, actor, draft), draft)
+
+
+async def _store(desk: Desk, actor: Actor, draft: Draft) -> int:
+    draft_id, stored = new_id(), draft.model_dump_json()
+    async with desk.database.transaction() as tx:
+        await characters.put_draft(
+            tx, draft_id, actor.guild, actor.id, stored, desk.world.now() + DRAFT_SECONDS
+        )
+    return draft_id
+
+
+def _form(draft_id: int, draft: Draft) -> Form:
+    known, sheet = editable(draft.rules), draft.character.sheet_for(draft.rules)
+    values = {name: show(value) for name, value in sheet.items()} | draft.typed
+    fields = [_field(known[name], values.get(name, ""), name in draft.required) for name in draft.fields]
+    title = f"{draft.character.name[:22]} in {draft.rules.name}" if draft.rules else draft.character.name
+    return Form(title, action("form", draft_id), fields[:FIELDS_PER_FORM])
+
+
+def _field(spec: Spec, value: str, required: bool) -> Field:
+    """A drop-down where one will do. Anything beyond its words can be typed with /character edit."""
+    one_of_few = spec.shape not in (tuple, list, dict) and len(spec.suggestions) <= MENU_LENGTH
+    choices = spec.suggestions if one_of_few and (not value or value in spec.suggestions) else ()
+    return Field(spec.name, spec.title, spec.about, value, required, choices, longest=2_000)
+
+
+async def form_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
+    """The form's submit, and the button that opens it again."""
+    async with desk.database.transaction() as tx:
+        stored = await characters.draft(tx, press.number(0), actor.guild, actor.id)
+    if stored is None:
+        raise Refused("That form has been used or has expired. Run the command again.")
+    draft = Draft.model_validate_json(stored)
+    if press.fields is None:
+        return _form(press.number(0), draft)
+    draft.typed = {name: press.fields.get(name, "") for name in draft.fields[:FIELDS_PER_FORM]}
+    try:
+        character = await _submit(desk, actor, draft)
+    except Refused as problem:
+        return await _offer(desk, actor, draft, f"{problem} Nothing that you typed is lost.", "Fix it")
+    if len(draft.fields) > FIELDS_PER_FORM:
+        draft.character, draft.fields, draft.typed = character, draft.fields[FIELDS_PER_FORM:], {}
+        return await _offer(desk, actor, draft, "Good so far. There is a little more to fill in.", "Continue")
+    if draft.then is None:
+        return Show(character_card(character, "Saved."))
+    if draft.owner != actor.id:
+        draft.then.lent = draft.then.lent | {draft.owner: character}
+    reply = await perform(desk, actor, draft.then)
+    if isinstance(reply, Form):
+        # Discord does not let one form open another.
+        more = Button("Continue", reply.action, "primary")
+        return Show(Card(lead="The other fighter needs some numbers too.", controls=[[more]]))
+    return reply
+
+
+def _filled_in(draft: Draft) -> Character:
+    typed, rules = dict(draft.typed), draft.rules
+    for name in (name for name, text in draft.typed.items() if not text.strip()):
+        spec = editable(rules)[name]
+        if name in draft.required:
+            raise Refused(f"{spec.title} must be filled in.")
+        if draft.then and rules:
+            # Taken as the default, so that it is not asked for at every challenge.
+            typed[name] = show(
+                rules.sheet_model.model_fields[spec.attribute].get_default(call_default_factory=True)
+            )
+    return draft.character.changed(typed, rules)
+
+
+async def _submit(desk: Desk, actor: Actor, draft: Draft) -> Character:
+    is_own, is_last = draft.owner == actor.id, len(draft.fields) <= FIELDS_PER_FORM
+    key = None if draft.is_new else key_of(draft.character.name)
+    async with desk.database.transaction() as tx:
+        if is_own and key:
+            # It may have been edited while the form was open, and those edits must stand.
+            draft.character = (await characters_of(tx, actor.guild, actor.id)).get(key, draft.character)
+        character = _filled_in(draft)
+        if is_own and (key or is_last):
+            await keep(desk, tx, actor, character, replacing=key)
+        await characters.remove_draft(tx, actor.guild, actor.id)
+    return character
+
+
+async def _offer(desk: Desk, actor: Actor, draft: Draft, text: str, label: str) -> Show:
+    button = Button(label, action("form", await _store(desk, actor, draft)), "primary")
+    return Show(Card(lead=text, controls=[[button]]))

@@ -1,0 +1,1 @@
+"""One duel: its record, and the transaction that changes it."""

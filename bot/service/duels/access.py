@@ -1,0 +1,59 @@
+"""Who may do what in a duel, and whom they mean."""
+
+import re
+
+from bot.service.actors import Actor
+from bot.service.duels.match import Match
+from bot.service.duels.visits import Visit
+from bot.service.server.settings import is_gm
+from engine.errors import Refused
+from engine.state import Seat
+from engine.typed import listed, plain, quoted
+
+STALE = "That button is out of date: the duel has moved on. Use its latest card, or /duel status."
+
+
+async def may_rule(at: Visit, actor: Actor) -> bool:
+    """A GM, and not one who is fighting another player here."""
+    return not at.match.rivals_of(actor.id) and await is_gm(at.tx, actor)
+
+
+def seat_named(match: Match, typed: str, among: list[Seat]) -> Seat:
+    """A fighter by name, or by the seat that autocomplete fills in."""
+    names = {seat: match.names()[seat] for seat in among}
+    wanted = plain(typed)
+    user = re.fullmatch(r"<@!?([0-9]+)>", wanted)
+    for fits in (
+        lambda seat: wanted == f"seat {seat}" or wanted == plain(names[seat]),
+        lambda seat: wanted == seat or (user is not None and match.user_at(seat) == int(user[1])),
+        lambda seat: wanted != "" and wanted in plain(names[seat]),
+    ):
+        if len(found := list(filter(fits, names))) == 1:
+            return found[0]
+    raise Refused(f"{quoted(typed)} does not name one fighter. Use {listed(names.values(), 'or')}.")
+
+
+def own_seat(match: Match, actor: Actor, typed: str | None, *, duelists_only: bool = True) -> Seat:
+    seats = [seat for seat in match.seats_of(actor.id) if seat in match.sides() or not duelists_only]
+    if not seats:
+        raise Refused(f"You are not fighting in duel {match.row.number}.")
+    if typed:
+        return seat_named(match, typed, seats)
+    if len(seats) > 1:
+        raise Refused("You run several fighters here. Use the command, and add fighter: to say which.")
+    return seats[0]
+
+
+def require_running(match: Match) -> None:
+    if match.duel.outcome:
+        raise Refused("This duel is over.")
+    if match.duel.paused:
+        raise Refused("The duel is paused.")
+
+
+def require_channel(actor: Actor) -> None:
+    if actor.bot_lacks:
+        raise Refused(
+            f"The bot cannot post cards here: it lacks {listed(actor.bot_lacks)}. "
+            "Someone who can manage this channel can grant that, or you can use another channel."
+        )

@@ -1,0 +1,132 @@
+"""One transaction on one duel: find it, let the caller work on it, and save all of it or none."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from bot.service.actors import Actor
+from bot.service.desk import Desk
+from bot.service.duels.match import Match, Unreadable
+from bot.service.server.settings import is_gm, require_gm
+from bot.storage import duels, members
+from bot.storage.database import Tx
+from bot.storage.duels import OPEN_STAGES, DuelRow
+from bot.storage.members import Membership
+from engine.errors import Refused
+from engine.typed import listed
+
+MOST_LISTED = 10
+NO_SUCH_DUEL = "That duel no longer exists."
+
+
+@dataclass
+class Visit:
+    desk: Desk
+    tx: Tx
+    match: Match
+    _members: list[Membership] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._members = self.match.memberships() if self.match.row.record else []
+
+    async def save(self) -> None:
+        match, row, tx = self.match, self.match.row, self.tx
+        is_new = not row.record
+        row.record = match.record.model_dump_json()
+        row.state = match.state.model_dump_json() if match.state else None
+        row.updated_at = self.desk.world.now()
+        if is_new:
+            await duels.add(tx, row)
+        else:
+            await duels.save(tx, row)
+        await self.save_log()
+        if (memberships := match.memberships()) != self._members:
+            await members.replace(tx, row.id, memberships)
+        if match.deliveries:
+            await self.desk.outbox.add(tx, match.deliveries)
+        if due_at := row.due_at:
+            tx.after_commit.append(lambda: self.desk.alarm.expect(due_at))
+
+    async def save_log(self) -> None:
+        if self.match.new_log:
+            await duels.append_log(self.tx, self.match.row.id, self.match.new_log)
+            self.match.new_log = []
+
+
+@asynccontextmanager
+async def visit(desk: Desk, duel_id: int, actor: Actor | None = None) -> AsyncIterator[Visit]:
+    """The duel that a control names. Nothing is written unless the caller saves."""
+    async with desk.database.transaction() as tx:
+        row = await duels.get(tx, duel_id)
+        if row is None or (actor and actor.guild_id not in (None, row.guild_id)):
+            raise Refused(NO_SUCH_DUEL)
+        match = Match.read(row)
+        if actor and actor.guild_id is None and not match.seats_of(actor.id):
+            raise Refused("You are no longer in that duel.")
+        yield Visit(desk, tx, match)
+
+
+@asynccontextmanager
+async def find(
+    desk: Desk, actor: Actor, number: int | None, *, or_last_finished: bool = False, as_gm: bool = False
+) -> AsyncIterator[Visit]:
+    """The duel that a command means: the one named, else the caller's only one here, else the only one."""
+    async with desk.database.transaction() as tx:
+        if as_gm:
+            await require_gm(tx, actor)
+        if number is None:
+            row = await _implied(tx, actor, or_last_finished)
+        else:
+            row = await _named(tx, actor, number)
+        yield Visit(desk, tx, Match.read(row))
+
+
+async def _named(tx: Tx, actor: Actor, number: int) -> DuelRow:
+    row = await duels.numbered(tx, actor.guild, number)
+    # Another channel may be one that the caller cannot read.
+    if row and (
+        row.channel_id == actor.channel_id
+        or await members.includes(tx, row.id, actor.id)
+        or await is_gm(tx, actor)
+    ):
+        return row
+    raise Refused(f"There is no duel {number} in this channel, or of yours in this server.")
+
+
+async def _implied(tx: Tx, actor: Actor, or_last_finished: bool) -> DuelRow:
+    here = await duels.in_channel(tx, actor.channel_id, OPEN_STAGES)
+    current = [each for each in await members.current(tx, actor.guild, actor.id) if each.part != "onlooker"]
+    own = {membership.duel_id for membership in current}
+    if or_last_finished:
+        here = [row for row in here if row.stage == "active"]
+        finished = await duels.in_channel(tx, actor.channel_id, ["over"], most=MOST_LISTED)
+        own |= {row.id for row in finished if await members.includes(tx, row.id, actor.id)}
+        here, finished = _callers_or_all(own, here, finished)
+        if finished and (not here or finished[0].updated_at >= here[0].updated_at):
+            here.append(finished[0])
+    else:
+        (here,) = _callers_or_all(own, here)
+    if len(here) == 1:
+        return here[0]
+    if here:
+        raise Refused(f"Which duel? Add one of these: {listed(map(_offer, here[:MOST_LISTED]), 'or')}.")
+    if current and not or_last_finished:
+        elsewhere = listed((f"duel:{membership.number}" for membership in current[:MOST_LISTED]), "or")
+        raise Refused(f"There is no duel in this channel. For one of yours elsewhere, add {elsewhere}.")
+    raise Refused("There is no duel in this channel. Start one with /duel challenge or /duel spar.")
+
+
+def _callers_or_all(own: set[int], *groups: Sequence[DuelRow]) -> list[list[DuelRow]]:
+    callers = [[row for row in group if row.id in own] for group in groups]
+    return callers if any(callers) else [list(group) for group in groups]
+
+
+def _offer(row: DuelRow) -> str:
+    return f"duel:{row.number} ({describe(row)})"
+
+
+def describe(row: DuelRow) -> str:
+    try:
+        return Match.read(row).title[:70] + (", over" if row.stage == "over" else "")
+    except Unreadable:
+        return "unreadable"

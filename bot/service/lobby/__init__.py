@@ -1,0 +1,1 @@
+"""How duels begin, and how people get into them."""

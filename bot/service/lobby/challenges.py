@@ -1,0 +1,160 @@
+"""Challenges, sparring and rematches: the duels that players start for themselves."""
+
+from bot.service.actors import Actor, Press
+from bot.service.cards.layout import MENU_LENGTH
+from bot.service.cards.publish import close, publish, publish_click
+from bot.service.desk import Desk
+from bot.service.duels import moves
+from bot.service.duels.access import may_rule
+from bot.service.duels.match import Match
+from bot.service.duels.record import Player
+from bot.service.duels.visits import Visit, visit
+from bot.service.lobby.intents import Accept, Challenge, Spar
+from bot.service.lobby.opening import begin_now, open_duel, require_room, roster_for, seat, vet_challenge
+from bot.service.lobby.roster import Roster, chosen_options
+from bot.service.messages import Card, Menu, Reply, Show, Update, action, mention, note
+from bot.service.server.settings import is_gm
+from bot.storage import members
+from engine.autopilot import LEVELS
+from engine.errors import Refused
+from engine.rulesets import ruleset_named
+from engine.runner import Move, checked_words
+from engine.setup import Entrant
+from engine.state import DUELIST
+from engine.typed import one_of
+
+
+async def challenge(desk: Desk, actor: Actor, intent: Challenge) -> Reply:
+    if intent.opponent.id == actor.id or intent.opponent.is_bot:
+        raise Refused("Challenge another person. To fight alone, against the bot, use /duel spar.")
+    ruleset = ruleset_named(intent.ruleset)
+    async with desk.database.transaction() as tx:
+        options = await chosen_options(tx, actor, ruleset, intent.format, intent.options)
+        roster = Roster(desk, tx, actor, ruleset, options)
+        at = await open_duel(roster, "challenge")
+        at.match.record.words = checked_words(intent.words) if intent.words.strip() else ""
+        seat(at.match, await roster.entrant(actor.member, intent.fighter, "a"), Player(user=actor.id))
+        return await _issue(at, intent.opponent.id)
+
+
+async def _issue(at: Visit, opponent: int) -> Reply:
+    match = at.match
+    challenger, limit = match.record.opener, at.desk.settings.limits.open_challenges
+    current = await members.current(at.tx, match.row.guild_id, challenger)
+    sent = [each for each in current if each.stage == "challenge" and each.is_opener]
+    for earlier in sent:
+        if await members.includes(at.tx, earlier.duel_id, opponent):
+            raise Refused(f"You have already challenged {mention(opponent)}, in duel {earlier.number}.")
+    if len(sent) >= limit:
+        raise Refused(f"You can have at most {limit} unanswered challenges. Withdraw one first.")
+    vet_challenge(match)
+    match.record.players["b"] = Player(user=opponent)
+    await publish(at)
+    return note(f"Your challenge is out, as duel {match.row.number}.")
+
+
+def _require_unanswered(match: Match) -> None:
+    if match.row.stage not in ("challenge", "muster"):
+        raise Refused(
+            "That was called off." if match.row.stage == "closed" else "That duel has already begun."
+        )
+
+
+def _require_challenged(match: Match, actor: Actor) -> None:
+    _require_unanswered(match)
+    if (challenged := match.user_at("b")) != actor.id:
+        raise Refused(f"This challenge is for {mention(challenged or 0)} to answer.")
+
+
+async def accept(desk: Desk, actor: Actor, intent: Accept, press: Press | None) -> Reply:
+    async with visit(desk, intent.duel_id, actor) as at:
+        match = at.match
+        _require_challenged(match, actor)
+        await require_room(at, actor.id)
+        if "b" not in match.record.setup.entrants:
+            entrant = await roster_for(desk, at, actor).entrant(actor.member, intent.fighter, "b")
+            seat(match, entrant, Player(user=actor.id), "b")
+        replies = (
+            [] if intent.reply is None else [Move("b", match.ruleset.challenge_replies[intent.reply].id)]
+        )
+        moves.begin(match, desk.world, replies)
+        if press and not press.in_private:
+            return await publish_click(at, actor, press)
+        await publish(at)
+        begun = note("The duel has begun.")
+        return Update(begun.card) if press else begun
+
+
+async def offer_fighters(desk: Desk, actor: Actor, press: Press) -> Reply:
+    async with visit(desk, press.number(0), actor) as at:
+        _require_challenged(at.match, actor)
+        choices = (await roster_for(desk, at, actor).choices(actor.member))[:MENU_LENGTH]
+    menu = Menu(
+        action=action("accept-as", press.number(0)), placeholder="Choose your fighter", choices=choices
+    )
+    return Show(Card(lead="Who will you fight as? Choosing accepts the challenge.", controls=[menu]))
+
+
+async def decline(desk: Desk, actor: Actor, press: Press) -> Reply:
+    async with visit(desk, press.number(0), actor) as at:
+        _require_challenged(at.match, actor)
+        close(at.match, "The challenge was declined.")
+        return await publish_click(at, actor, press)
+
+
+async def withdraw(desk: Desk, actor: Actor, press: Press) -> Reply:
+    async with visit(desk, press.number(0), actor) as at:
+        _require_unanswered(at.match)
+        is_opener = actor.id == at.match.record.opener
+        if not is_opener and not await is_gm(at.tx, actor):
+            raise Refused(f"Only {mention(at.match.record.opener)}, or a GM, can call this off.")
+        close(at.match, "Withdrawn." if is_opener else "Called off by a GM.")
+        return await publish_click(at, actor, press)
+
+
+async def spar(desk: Desk, actor: Actor, intent: Spar) -> Reply:
+    ruleset = ruleset_named(intent.ruleset)
+    async with desk.database.transaction() as tx:
+        options = await chosen_options(tx, actor, ruleset, intent.format, intent.options)
+        roster = Roster(desk, tx, actor, ruleset, options)
+        at = await open_duel(roster, "active")
+        seat(at.match, await roster.entrant(actor.member, intent.fighter, "a"), Player(user=actor.id))
+        sheet, is_npc = roster.ready_made(intent.against)
+        if is_npc:
+            raise Refused(
+                "That is a GM's NPC. A GM can start it with /gm start, and hand it to /gm autopilot."
+            )
+        partner = Player(user=None, autopilot=one_of(intent.level, LEVELS))
+        seat(at.match, roster.checked(Entrant(sheet=sheet, side="b")), partner)
+        await begin_now(at)
+    return note(f"Duel {at.match.row.number} has begun. Sparring does not count in the standings.")
+
+
+async def rematch(desk: Desk, actor: Actor, press: Press) -> Reply:
+    """The same fighters and terms. Another person must accept it, unless the duel's GM calls for it."""
+    async with visit(desk, press.number(0), actor) as old:
+        record, setup = old.match.record, old.match.record.setup
+        if old.match.row.stage != "over":
+            raise Refused("That duel has been opened again.")
+        duelists = [each for each, entrant in setup.entrants.items() if entrant.role == DUELIST]
+        own = [each for each in duelists if old.match.user_at(each) == actor.id]
+        as_referee = record.referee == actor.id and await may_rule(old, actor)
+        if not as_referee and not (len(duelists) == 2 and own):
+            raise Refused("A rematch is for one of two duelists to ask for, or for the duel's GM to start.")
+        order = duelists if as_referee else [*own, *(each for each in duelists if each not in own)]
+        opponent = None if as_referee else old.match.user_at(order[1])
+        if opponent in (None, actor.id) and record.rematched:
+            raise Refused("The rematch has already begun.")
+        at = await open_duel(roster_for(desk, old, actor), "challenge", as_referee=as_referee)
+        for each, side in zip(
+            order, [setup.entrants[each].side for each in order] if as_referee else "ab", strict=True
+        ):
+            player = record.players[each].model_copy(update={"own_dice": False})
+            seat(at.match, setup.entrants[each].model_copy(update={"side": side}), player)
+        if opponent and opponent != actor.id:
+            at.match.record.referee, at.match.record.setup.refereed = record.referee, bool(record.referee)
+            return await _issue(at, opponent)
+        record.rematched = True
+        await old.save()
+        await begin_now(at)
+    return note(f"The rematch is duel {at.match.row.number}.")

@@ -1,0 +1,87 @@
+"""/gm settings."""
+
+from bot.service.actors import Actor
+from bot.service.desk import Desk
+from bot.service.messages import Card, Reply, Section, Show, role_mention
+from bot.service.server.settings import GM_ROLE_NAMES, GuildSettings, require_gm, settings_of
+from bot.storage import guilds
+from engine.errors import Refused
+from engine.fields import read, show, split_settings, tidy
+from engine.rulesets import ruleset_named
+from engine.typed import listed, plain
+
+MOST_GM_ROLES = 20
+
+
+async def change_settings(
+    desk: Desk,
+    actor: Actor,
+    *,
+    add_role: int | None = None,
+    remove_role: int | None = None,
+    ruleset_id: str | None = None,
+    house_rules: str | None = None,
+    reminder_hours: int | None = None,
+    clock_hours: int | None = None,
+) -> Reply:
+    async with desk.database.transaction() as tx:
+        await require_gm(tx, actor)
+        settings = await settings_of(tx, actor.guild)
+        before = settings.model_dump_json()
+        if add_role or remove_role:
+            _change_roles(settings, actor, add_role, remove_role)
+        if house_rules is not None:
+            _change_house_rules(settings, ruleset_id, house_rules)
+        if reminder_hours is not None:
+            settings.reminder_hours = reminder_hours
+        if clock_hours is not None:
+            settings.clock_hours = clock_hours
+        if changed := settings.model_dump_json() != before:
+            await guilds.set_settings(tx, actor.guild, settings.model_dump_json())
+    return Show(_card(settings, "Saved. Duels already under way keep their own terms." if changed else ""))
+
+
+def _change_roles(settings: GuildSettings, actor: Actor, added: int | None, removed: int | None) -> None:
+    if not actor.manages_guild:
+        raise Refused("Only someone with Manage Server can change which roles are GMs.")
+    if added == actor.guild:
+        raise Refused(
+            "That would make everyone a GM, and show everyone the hidden stats. Use a role of its own."
+        )
+    settings.gm_roles = [
+        role for role in dict.fromkeys((*settings.gm_roles, added)) if role and role != removed
+    ]
+    if len(settings.gm_roles) > MOST_GM_ROLES:
+        raise Refused(f"A server can have at most {MOST_GM_ROLES} GM roles.")
+
+
+def _change_house_rules(settings: GuildSettings, ruleset_id: str | None, typed: str) -> None:
+    if not ruleset_id:
+        raise Refused("House rules for which ruleset? Add ruleset: to say.")
+    ruleset = ruleset_named(ruleset_id)
+    earlier = settings.house_rules.pop(ruleset.id, {})
+    if plain(typed) != "none":
+        rules = earlier | {
+            name: show(value) for name, value in tidy(ruleset.options_model, split_settings(typed)).items()
+        }
+        read(ruleset.options_model, rules)
+        settings.house_rules[ruleset.id] = rules
+
+
+def _card(settings: GuildSettings, lead: str) -> Card:
+    roles = listed(map(role_mention, settings.gm_roles)) or f"any role named {listed(GM_ROLE_NAMES, 'or')}"
+    reminder = f"after {settings.reminder_hours} h" if settings.reminder_hours else "never"
+    clock = f"after {settings.clock_hours} h" if settings.clock_hours else "never"
+    house_rules = tuple(
+        f"{ruleset_named(ruleset_id).name}: {', '.join(f'{name}={value}' for name, value in rules.items())}"
+        for ruleset_id, rules in settings.house_rules.items()
+    )
+    sections = [
+        Section("When nobody moves", (f"Remind: {reminder}", f"Pause the duel: {clock}")),
+        Section("House rules", house_rules or ("None",)),
+    ]
+    return Card(
+        title="Server settings",
+        lead=f"{lead}\nGMs: {roles}, and anyone with Manage Server.",
+        sections=sections,
+    )

@@ -1,0 +1,194 @@
+"""Delivers stored parcels: in order for each duel and destination, and never holding up another's."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import count
+
+from bot.service.context import Basics, CardGone, TryLater, Unreachable
+from bot.service.workers.parcels import Delivery, Parcel
+from bot.storage import duels, outbox
+from bot.storage.database import StorageFailed, Tx
+
+log = logging.getLogger(__name__)
+
+RETRY_WAITS = (0.5, 1, 2, 4, 8, 15, *[30] * 120)
+"""About an hour in all."""
+CLOSED_DM_SECONDS = 3_600
+"""Discord bans an address that is refused too often, so a closed DM is left alone for a while."""
+TICK_OFF_EVERY = 32
+
+Lane = tuple[int, int | None]
+
+
+class Outbox:
+    def __init__(
+        self,
+        basics: Basics,
+        on_clock_started: Callable[[float], None],
+        on_channel_lost: Callable[[int, str], Awaitable[None]],
+        on_member_left: Callable[[int, int], Awaitable[None]],
+    ) -> None:
+        self._database, self._chat, self._world = basics.database, basics.chat, basics.world
+        self._on_clock_started = on_clock_started
+        self._on_channel_lost = on_channel_lost
+        self._on_member_left = on_member_left
+        self._lanes: dict[int, dict[int | None, deque[Delivery]]] = {}
+        self._couriers: dict[Lane, asyncio.Task[None]] = {}
+        self._ids = count(1)
+        # Edits are safe to repeat, so their rows are deleted in batches and cost a click no second commit.
+        self._done: set[int] = set()
+
+    async def start(self) -> None:
+        async with self._database.transaction() as tx:
+            owed = await outbox.owed(tx)
+        self._ids = count(owed[-1][0] + 1 if owed else 1)
+        for number, stored in owed:
+            try:
+                self._queue([Delivery(Parcel.model_validate_json(stored), number)])
+            except ValueError:
+                log.warning("Dropped an unreadable message from the outbox")
+                self._done.add(number)
+
+    async def stop(self, patience: float) -> None:
+        if self._couriers and patience:
+            await asyncio.wait(self._couriers.values(), timeout=patience)
+        couriers = list(self._couriers.values())
+        for courier in couriers:
+            courier.cancel()
+        await asyncio.gather(*couriers, return_exceptions=True)
+        async with self._database.transaction() as tx:
+            await self._tick_off(tx)
+
+    async def add(self, tx: Tx, deliveries: Sequence[Delivery]) -> None:
+        """Store one duel's parcels. They leave once the transaction commits."""
+        for delivery in deliveries:
+            delivery.id = next(self._ids)
+        stored = [(each.id, each.parcel.model_dump_json()) for each in deliveries]
+        await outbox.add(tx, deliveries[0].parcel.duel_id, stored)
+        tx.after_commit.append(lambda: self._queue(deliveries))
+
+    def pending(self, duel_id: int) -> Sequence[Delivery]:
+        """What the duel's channel is still owed."""
+        return self._lanes.get(duel_id, {}).get(None, ())
+
+    def forget(self, duel_id: int) -> None:
+        """Send nothing more for a duel that has been erased.
+
+        Its couriers are left to notice: cancelling a request can jam discord.py's rate limiter for good.
+        """
+        for queue in self._lanes.get(duel_id, {}).values():
+            for delivery in queue:
+                delivery.unwanted = True
+
+    def _queue(self, deliveries: Sequence[Delivery]) -> None:
+        for delivery in deliveries:
+            lane = duel_id, user_id = delivery.parcel.duel_id, delivery.parcel.user_id
+            queue = self._lanes.setdefault(duel_id, {}).setdefault(user_id, deque())
+            queue.append(delivery)
+            if lane not in self._couriers:
+                self._couriers[lane] = asyncio.create_task(self._drain(lane, queue))
+
+    async def _drain(self, lane: Lane, queue: deque[Delivery]) -> None:
+        duel_id, user_id = lane
+        while queue:
+            try:
+                await self._see_through(queue[0], queue)
+            except Exception:
+                log.exception("Could not deliver a message for duel %s", duel_id)
+            self._done.add(queue.popleft().id)
+        del self._couriers[lane], self._lanes[duel_id][user_id]
+        if not self._lanes[duel_id]:
+            del self._lanes[duel_id]
+
+    async def _see_through(self, delivery: Delivery, queue: deque[Delivery]) -> None:
+        parcel = delivery.parcel
+        if delivery.receipt and await delivery.receipt:
+            if len(self._done) >= TICK_OFF_EVERY and len(queue) == 1:
+                async with self._database.transaction() as tx:
+                    await self._tick_off(tx)
+            return
+        reason = "Discord did not take its card for an hour."
+        for wait in RETRY_WAITS:
+            if delivery.unwanted:
+                return
+            try:
+                await self._deliver(delivery)
+                return
+            except (TryLater, StorageFailed) as problem:
+                log.info("Duel %s: a message will be tried again in %s s (%s)", parcel.duel_id, wait, problem)
+                await self._world.idle(asyncio.sleep(wait))
+            except Unreachable as problem:
+                reason = str(problem)
+                break
+        if parcel.user_id is None and parcel.kind != "retire":
+            # Whatever else was bound for that channel would only be refused too.
+            while len(queue) > 1 and queue[1].parcel.channel_id == parcel.channel_id:
+                self._done.add(queue[1].id)
+                del queue[1]
+            await self._on_channel_lost(parcel.duel_id, reason)
+        await self._finish(delivery)
+
+    async def _deliver(self, delivery: Delivery) -> None:
+        parcel = delivery.parcel
+        if parcel.kind in ("redraw", "retire") and not delivery.posted and await self._edit(parcel):
+            return
+        if parcel.user_id is None:
+            # If only the bookkeeping failed, it is not posted again: a nonce lasts just a few minutes.
+            delivery.posted = delivery.posted or await self._chat.post(
+                parcel.channel_id, parcel.card, parcel.nonce
+            )
+        else:
+            reached = parcel.kind == "dm" and await self._send_dm(parcel.user_id, parcel)
+            if not reached and not await self._chat.is_member(parcel.guild_id, parcel.user_id):
+                await self._on_member_left(parcel.duel_id, parcel.user_id)
+        await self._finish(delivery, None if parcel.kind == "notice" else delivery.posted)
+
+    async def _edit(self, parcel: Parcel) -> bool:
+        """False if the card must be posted anew."""
+        async with self._database.transaction() as tx:
+            message_id = await duels.card_of(tx, parcel.duel_id)
+        try:
+            if message_id:
+                await self._chat.edit(parcel.channel_id, message_id, parcel.card)
+                return True
+        except CardGone:
+            pass
+        return parcel.kind == "retire"
+
+    async def _send_dm(self, user_id: int, parcel: Parcel) -> bool:
+        """False if the DM was refused just now. The card's private button serves in its place."""
+        async with self._database.transaction() as tx:
+            known_channel, closed_until = await outbox.dm_channel(tx, user_id)
+        if closed_until > self._world.now():
+            return True
+        try:
+            channel_id = known_channel or await self._chat.open_dm(user_id)
+            await self._chat.post(channel_id, parcel.card, parcel.nonce)
+        except Unreachable:
+            async with self._database.transaction() as tx:
+                await outbox.set_dm_channel(tx, user_id, None, self._world.now() + CLOSED_DM_SECONDS)
+            return False
+        if not known_channel:
+            async with self._database.transaction() as tx:
+                await outbox.set_dm_channel(tx, user_id, channel_id)
+        return True
+
+    async def _finish(self, delivery: Delivery, new_card: int | None = None) -> None:
+        """Record the delivery, and start the duel's clock if nobody is still owed its prompt."""
+        duel_id = delivery.parcel.duel_id
+        moved = {"message_id": new_card} if new_card else {}
+        async with self._database.transaction() as tx:
+            await self._tick_off(tx, delivery.id)
+            owed = (other for queue in self._lanes.get(duel_id, {}).values() for other in queue)
+            if not any(other is not delivery and other.parcel.kind in ("card", "dm") for other in owed):
+                if due_at := await duels.start_clock(tx, duel_id, self._world.now(), **moved):
+                    tx.after_commit.append(lambda: self._on_clock_started(due_at))
+            elif moved:
+                await duels.change(tx, duel_id, **moved)
+
+    async def _tick_off(self, tx: Tx, *also: int) -> None:
+        if done := self._done.union(also):
+            await outbox.remove(tx, done)
+            tx.after_commit.append(lambda: self._done.difference_update(done))
