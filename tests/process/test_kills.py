@@ -28,7 +28,7 @@ async def click_and_kill(bot, pair, moment, random):
             other_writer.execute("BEGIN IMMEDIATE")
             asyncio.get_running_loop().call_later(0.1, kill)
         elif moment == "after the commit":
-            server.faults = [Fault("/callback", then=kill)]
+            server.faults = [Fault("/callback", when=lambda answer: answer["type"] == UPDATE, then=kill)]
         elif moment == "after Discord accepts a post":
             server.faults = [Fault("POST /channels/", after_accepting=True, then=kill)]
         else:

@@ -84,3 +84,13 @@ async def test_it_runs_as_many_shards_as_discord_asks_for(server, bot):
     pair = Pair(server, "kos")
     await pair.begin()
     assert await pair.play_out(Random(1)) > 2
+
+
+async def test_the_next_round_comes_by_dm_when_the_answer_to_a_pick_is_lost(server, bot):
+    pair = Pair(server, "suikoden")
+    await pair.begin()
+    await pair.move(Random(1), prefer="Defend")
+    user, panel, moves = await pair.decision()
+    server.faults = [Fault("/callback", status=404, code=10062)]
+    server.click(user, panel, moves["Defend"])
+    await pair.until(lambda: "Round 2" in pair.latest(pair.dms[user]).embeds[0]["title"])

@@ -34,6 +34,7 @@ class Fault:
     code: int = 0
     times: int = 1
     after_accepting: bool = False
+    when: Callable[[dict], bool] = lambda body: True
     then: Callable[[], object] = lambda: None
 
 
@@ -235,7 +236,7 @@ class Loopback:
         self.calls[channel_id] += 1
         if self.heard is not None:
             self.heard.append((channel_id, body))
-        fault = Fault("", 503) if self.down else self._fault_for(f"{request.method} {path}")
+        fault = Fault("", 503) if self.down else self._fault_for(f"{request.method} {path}", body)
         try:
             if fault is None or fault.after_accepting:
                 response = self._handle(request.method, path, body, files)
@@ -255,9 +256,9 @@ class Loopback:
             return self.backend.interactions[int(section[2])].channel_id
         return int(section[2]) if section[1] == "channels" else None
 
-    def _fault_for(self, request_line):
+    def _fault_for(self, request_line, body):
         for fault in self.faults:
-            if fault.times and re.search(fault.pattern, request_line):
+            if fault.times and re.search(fault.pattern, request_line) and fault.when(body):
                 fault.times -= 1
                 return fault
         return None

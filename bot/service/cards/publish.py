@@ -1,6 +1,5 @@
 """After a change: works out the cards, DMs and deadline that it calls for, and saves."""
 
-import asyncio
 from typing import Literal
 
 from bot.service.actors import Actor, Press
@@ -10,7 +9,7 @@ from bot.service.cards.recap import closing_card, whole_log
 from bot.service.duels.match import MOST_CARD_LINES, Match
 from bot.service.duels.record import CardState
 from bot.service.duels.visits import Visit
-from bot.service.messages import Card, Reply, Update, mention, note
+from bot.service.messages import Card, Reply, Show, Update, mention, note
 from bot.service.workers.parcels import Delivery
 from engine.state import GM
 from engine.voice import Line
@@ -18,15 +17,9 @@ from engine.voice import Line
 Prominence = Literal["in place", "new card", "reminder"]
 
 
-async def publish(
-    visit: Visit,
-    prominence: Prominence = "in place",
-    *,
-    ruled_by: int | None = None,
-    has_panel: int | None = None,
-) -> None:
-    """A new turn always gets a new card with a ping. `has_panel` is being shown theirs, and needs no DM."""
-    await _plan(visit, prominence, ruled_by, has_panel)
+async def publish(visit: Visit, prominence: Prominence = "in place", *, ruled_by: int | None = None) -> None:
+    """A new turn gets a new card and a ping, whatever the prominence."""
+    await _plan(visit, prominence, ruled_by)
     await visit.save()
 
 
@@ -34,30 +27,38 @@ async def publish_click(
     visit: Visit, actor: Actor, press: Press, *, is_gm: bool = False, picked: bool = False
 ) -> Reply:
     """Publish, and let the click's own answer redraw whatever was clicked."""
-    match = visit.match
+    visit.match.record.lost &= press.in_private
+    edit = await _plan(visit, "in place", None)
     if press.in_private:
-        await publish(visit, has_panel=actor.id)
-        in_dm = actor.guild_id is None
-        picking = in_dm or picked or any(prompt.kind == "secret" for prompt in match.offers().values())
-        return Update(live.panel(match, actor.id, is_gm=is_gm, picks_only=picking, in_dm=in_dm))
-    match.record.lost = False
-    edit = await _plan(visit, "in place", None, None)
-    own = [
-        line
-        for seat in (*match.seats_of(actor.id), GM if is_gm else "")
-        for line in match.new_whispers.get(seat, [])
-    ]
-    whisper = Card(title="Only you can see this", tone="secret", lines=own) if own else None
-    clicked, current = press.message_id or 0, match.row.message_id or 0
-    reply: Reply = note("Done. The duel goes on at its latest card.")
-    if edit and clicked >= current:
-        # An edit still on its way could land after this answer, so then the outbox must have the last word.
-        ahead = [each for each in visit.desk.outbox.pending(match.row.id) if not each.receipt]
-        if all(each.parcel.kind == "card" for each in ahead) and len(ahead) <= (clicked > current):
-            edit.receipt = asyncio.get_running_loop().create_future()
-        reply = Update(edit.parcel.card, edit.receipt, whisper)
+        reply = _answer_on_panel(visit.match, actor, is_gm, picked)
+    else:
+        reply = _answer_on_card(visit, actor, press, edit, is_gm)
     await visit.save()
     return reply
+
+
+def _answer_on_panel(match: Match, actor: Actor, is_gm: bool, picked: bool) -> Reply:
+    """The redrawn panel takes the place of this member's next DM."""
+    in_dm = actor.guild_id is None
+    picking = in_dm or picked or any(prompt.kind == "secret" for prompt in match.offers().values())
+    dm = next((each for each in match.deliveries if each.parcel.user_id == actor.id), None)
+    return Update(
+        live.panel(match, actor.id, is_gm=is_gm, picks_only=picking, in_dm=in_dm), dm.claim() if dm else None
+    )
+
+
+def _answer_on_card(visit: Visit, actor: Actor, press: Press, edit: Delivery | None, is_gm: bool) -> Reply:
+    match = visit.match
+    seats = [*match.seats_of(actor.id), *([GM] if is_gm else [])]
+    learned = [line for seat in seats for line in match.new_whispers.get(seat, [])]
+    whisper = Card(title="Only you can see this", tone="secret", lines=learned) if learned else None
+    clicked, current = press.message_id or 0, match.row.message_id or 0
+    if edit is None or clicked < current:
+        return Show(whisper) if whisper else note("Done. The duel goes on at its latest card.")
+    # An edit still on its way could land after this answer, so then the outbox must have the last word.
+    ahead = [each.parcel.kind for each in visit.desk.outbox.pending(match.row.id) if not each.receipt]
+    is_last_word = not ahead or (ahead == ["card"] and clicked > current)
+    return Update(edit.parcel.card, edit.claim() if is_last_word else None, whisper)
 
 
 def close(match: Match, why: str) -> None:
@@ -66,9 +67,7 @@ def close(match: Match, why: str) -> None:
     match.record.card.opening = [Line(why)]
 
 
-async def _plan(
-    visit: Visit, prominence: Prominence, ruled_by: int | None, has_panel: int | None
-) -> Delivery | None:
+async def _plan(visit: Visit, prominence: Prominence, ruled_by: int | None) -> Delivery | None:
     """Queues what is to be sent. Returns the edit of the card that was current, if there was one."""
     match = visit.match
     old = match.record.card
@@ -104,7 +103,7 @@ async def _plan(
     for user in dict.fromkeys(
         match.user_at(seat) for seat in unsent.values() if seat in match.awaited_seats()
     ):
-        if user and user != has_panel:
+        if user:
             match.send("dm", live.panel(match, user, picks_only=True, in_dm=True), user)
     return edit
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from itertools import count
 
 from bot.service.context import Basics, CardGone, TryLater, Unreachable
@@ -105,9 +106,9 @@ class Outbox:
     async def _see_through(self, delivery: Delivery, queue: deque[Delivery]) -> None:
         parcel = delivery.parcel
         if delivery.receipt and await delivery.receipt:
-            if len(self._done) >= TICK_OFF_EVERY and len(queue) == 1:
-                async with self._database.transaction() as tx:
-                    await self._tick_off(tx)
+            if parcel.kind == "dm" or (len(self._done) >= TICK_OFF_EVERY and len(queue) == 1):
+                with suppress(StorageFailed):
+                    await self._finish(delivery)
             return
         reason = "Discord did not take its card for an hour."
         for wait in RETRY_WAITS:

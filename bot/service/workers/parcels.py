@@ -1,7 +1,7 @@
 """One thing that Discord is owed."""
 
 import secrets
-from asyncio import Future
+from asyncio import Future, get_running_loop
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,3 +33,8 @@ class Delivery:
     unwanted: bool = False
     receipt: Future[bool] | None = None
     """Set when a click's own answer is carrying this parcel."""
+
+    def claim(self) -> Future[bool]:
+        """The parcel stays stored, and goes out after all if that answer is lost."""
+        self.receipt = get_running_loop().create_future()
+        return self.receipt
