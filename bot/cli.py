@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -66,6 +67,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name can hold what the terminal cannot.
     arguments = vars(_parser().parse_args())
     try:
         sys.exit(resolve_name(arguments.pop("function"))(**arguments))

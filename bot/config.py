@@ -1,10 +1,12 @@
 """Settings, from the environment and a TOML file. The environment wins."""
 
+import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from bot.files import read_text
@@ -12,6 +14,23 @@ from engine.errors import Refused
 from engine.fields import explain
 
 DEFAULT_FILE = Path("config.toml")
+PREFIX = "DUELKEEPER_"
+
+
+def _a_database_file(path: Path) -> Path:
+    if (path := path.expanduser().resolve()).is_dir():
+        raise ValueError("should name a file, not a folder")
+    return path
+
+
+def _an_address(url: str) -> str:
+    if url and not re.fullmatch(r"https?://\S{1,400}", url):
+        raise ValueError("should be a web address that starts with https://")
+    return url
+
+
+# Through text, so that `grace_days = false` is not taken for 0.
+Count = Annotated[int, BeforeValidator(str)]
 
 
 class Limits(BaseModel):
@@ -19,26 +38,26 @@ class Limits(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    open_duels: int = Field(default=25, ge=1)
-    open_challenges: int = Field(default=3, ge=1)
-    duels_per_ten_minutes: int = Field(default=10, ge=1)
-    characters: int = Field(default=100, ge=1)
+    open_duels: Count = Field(default=25, ge=1)
+    open_challenges: Count = Field(default=3, ge=1)
+    duels_per_ten_minutes: Count = Field(default=10, ge=1)
+    characters: Count = Field(default=100, ge=1)
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="DUELKEEPER_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid"
+        env_prefix=PREFIX, env_nested_delimiter="__", env_ignore_empty=True, extra="forbid"
     )
 
     discord_token: SecretStr = Field(default=SecretStr(""), validation_alias="discord_token")
-    database: Path = Path("duelkeeper.db")
+    database: Annotated[Path, AfterValidator(_a_database_file)] = Path("duelkeeper.db")
     log_level: Annotated[
         Literal["DEBUG", "INFO", "WARNING", "ERROR"],
         BeforeValidator(lambda level: str(level).strip().upper()),
     ] = "INFO"
-    shards: int | None = Field(default=None, ge=1)
-    grace_days: int = Field(default=30, ge=0, le=365)
-    privacy_url: str = Field(default="", pattern=r"^(https?://\S{1,400})?$")
+    shards: Count | None = Field(default=None, ge=1)
+    grace_days: Count = Field(default=30, ge=0, le=365)
+    privacy_url: Annotated[str, AfterValidator(_an_address)] = ""
     limits: Limits = Limits()
 
     @classmethod
@@ -63,10 +82,14 @@ class Settings(BaseSettings):
 
 
 def load_settings(file: Path | None) -> Settings:
+    known = {f"{PREFIX}{name.upper()}" for name in Settings.model_fields if name != "discord_token"}
+    for name in os.environ:
+        if name.startswith(PREFIX) and name.partition("__")[0] not in known:
+            raise Refused(f"{name} is not a setting. config.example.toml lists them.")
     file = file or (DEFAULT_FILE if DEFAULT_FILE.exists() else None)
     try:
         written: dict[str, Any] = tomllib.loads(read_text(file)) if file else {}
-    except (Refused, tomllib.TOMLDecodeError) as error:
+    except (ValueError, RecursionError) as error:
         raise Refused(f"{file}: {error}") from None
     try:
         return Settings(**{name.lower().lstrip("_"): value for name, value in written.items()})

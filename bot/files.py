@@ -18,7 +18,7 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise Refused(f"The file cannot be read: {error.strerror}.") from None
+        raise Refused(f"{path.name} cannot be read: {error.strerror}.") from None
     check_size(len(content))
     return content
 

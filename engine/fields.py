@@ -8,6 +8,7 @@ or None, or a type that validates from text and turns back into it with `str`.
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -61,13 +62,15 @@ class Spec:
 
     @property
     def suggestions(self) -> tuple[str, ...]:
+        if self.shape is dict:
+            return ()
         words = ("yes", "no") if self.shape is bool else self.choices or self.usual
         return (*words, "none") if words and self.optional and "none" not in words else words
 
     def read(self, value: Any) -> Any:
         """The value in the form that the model validates."""
         blank = isinstance(value, str) and plain(value) in ("", "none") and "none" not in self.choices
-        if self.optional and (value is None or blank):
+        if self.optional and (value is None or blank or (self.shape is int and value == "off")):
             return None
         try:
             if self.shape in (tuple, list):
@@ -81,7 +84,8 @@ class Spec:
                 return ability_score(value) if typed_score else _number(value)
             return self._read_word(value)
         except Refused as problem:
-            raise Refused(f"{self.name}: {problem}") from None
+            or_none = " It can also be none." if self.optional and self.shape is int else ""
+            raise Refused(f"{self.name}: {problem}{or_none}") from None
 
     def _read_word(self, value: Any) -> Any:
         if self.choices:
@@ -91,7 +95,17 @@ class Spec:
         return one_line(value) if isinstance(value, str) else value
 
     def _read_key(self, key: str) -> str:
-        return one_of(key, self.choices) if self.choices else slug(key)
+        """A known name may be shortened. One that is nearly a known name is a slip, and would count as +0."""
+        name, known = slug(key.replace(",", " ")), self.choices or self.usual
+        if (
+            name not in known
+            and len(name) > 2
+            and len(whole := [w for w in known if w.startswith(name)]) == 1
+        ):
+            return whole[0]
+        if name not in known and (near := get_close_matches(name, known, n=1, cutoff=0.8)):
+            raise Refused(f"{quoted(key)} is not known. Did you mean {near[0]}?")
+        return one_of(name, self.choices) if self.choices else name
 
 
 def _number(value: Any) -> int:
@@ -212,12 +226,15 @@ def show(value: Any) -> str:
     return "none" if value is None else str(value)
 
 
-def split_settings(text: str) -> dict[str, str]:
-    """`until=death, stakes=the mill, and its pond` as names and values."""
-    before, *parts = re.split(r"(?:^|[,;\s]+)([\w-]+) ?[=＝] ?", one_line(text))
+def split_settings(text: str, known: Mapping[str, Spec]) -> dict[str, str]:
+    """`until=death, stakes=the mill, and its pond` as names and values. A known name may have spaces."""
+    spellings = {slug(word) for spec in known.values() for word in (spec.name, spec.title)}
+    spaced = "".join(f"{re.escape(name).replace(re.escape('-'), '[ _-]')}|" for name in spellings)
+    before, *parts = re.split(rf"(?i)(?:^|[,;\s]+)({spaced}[\w-]+) ?[=＝] ?", one_line(text))
     if before:
         raise Refused(f"{quoted(before)} is not a setting. Write name=value, with commas between settings.")
     names = parts[::2]
     if len(set(names)) < len(names):
         raise Refused(f"{max(names, key=names.count)} is given twice.")
-    return {name: value.strip(' ,;"“”') for name, value in zip(names, parts[1::2], strict=True)}
+    values = (re.sub('^["“]([^"“”]*)["”]$', r"\1", value.strip(" ,;")) for value in parts[1::2])
+    return dict(zip(names, values, strict=True))

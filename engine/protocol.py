@@ -135,6 +135,10 @@ class Ruleset(ABC, Generic[D, F]):
         """Options that mean nothing in this format, and so are not offered to the GM."""
         return ()
 
+    def format_sets(self, options: Any) -> Collection[str]:
+        """Options that this format is named for, and that a server's house rules therefore leave alone."""
+        return ()
+
     def roles(self, options: Any) -> Sequence[Role]:
         return ()
 

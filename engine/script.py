@@ -85,7 +85,18 @@ def parse_script(text: str) -> Script:
         tables = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise Refused(f"This is not valid TOML: {error}.") from None
-    return validated(Script, {plain(key): value for key, value in tables.items()})
+    except (ValueError, RecursionError):
+        raise Refused("This has a number that is too long, or tables nested too deeply.") from None
+    script = validated(Script, _plain_keys(tables))
+    dice = {seat: _plain_keys(by_die) for seat, by_die in _plain_keys(script.dice).items()}
+    return script.model_copy(update={"fighters": _plain_keys(script.fighters), "dice": dice})
+
+
+def _plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    keys = list(map(plain, table))
+    if len(set(keys)) < len(keys):
+        raise Refused(f"{quoted(max(keys, key=keys.count))} is given twice.")
+    return dict(zip(keys, table.values(), strict=True))
 
 
 def _entrants(script: Script) -> dict[str, Entrant]:
@@ -95,9 +106,7 @@ def _entrants(script: Script) -> dict[str, Entrant]:
         slug(word) for name, spec in specs(ruleset.sheet_model).items() for word in (name, spec.title)
     }
     return {
-        plain(seat): _entrant(
-            plain(seat), {key: value for key, value in table.items() if plain(key) not in unused}
-        )
+        seat: _entrant(seat, {key: value for key, value in table.items() if plain(key) not in unused})
         for seat, table in script.fighters.items()
     }
 
@@ -159,14 +168,14 @@ def _entrant(seat: str, table: Mapping[str, Any]) -> Entrant:
 
 def _listed_faces(script: Script, seats: set[str]) -> Iterator[tuple[tuple[str, int], list[int]]]:
     for seat, by_die in script.dice.items():
-        if plain(seat) not in seats:
+        if seat not in seats:
             raise Refused(f"dice: nobody has the seat {quoted(seat)}.")
         for die, faces in by_die.items():
-            if not (named := re.fullmatch("[dw]([1-9][0-9]{0,3})", plain(die))):
+            if not (named := re.fullmatch("[dw]([1-9][0-9]{0,3})", die)):
                 raise Refused(f"dice.{seat}: {quoted(die)} is not a die. Write it like d20.")
             if impossible := [face for face in faces if not 1 <= face <= int(named[1])]:
                 raise Refused(f"dice.{seat}: a {die} cannot show {impossible[0]}.")
-            yield (plain(seat), int(named[1])), faces
+            yield (seat, int(named[1])), faces
 
 
 def unmet(expect: Mapping[str, Any], result: Mapping[str, Any], path: str = "") -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.dice import Dice
-from engine.fields import Mark
+from engine.fields import Among, Mark, Usually
 
 MAX_NAME = 100
 
@@ -17,6 +17,26 @@ Bonus = Annotated[int, Field(ge=-20, le=99)]
 AttackBonus = Annotated[Bonus, Field(title="Attack", description="The bonus to hit, such as +5")]
 Damage = Annotated[Dice, Field(description="Dice and modifier, such as 1d8+3")]
 Score = Annotated[int, Field(ge=0, le=40, description="A score or a modifier: 16 or +3"), Mark.SCORE]
+
+SKILL_NAMES = (
+    *(
+        "acrobatics",
+        "animal-handling",
+        "arcana",
+        "athletics",
+        "crafting",
+        "deception",
+        "diplomacy",
+        "history",
+    ),
+    *("insight", "intimidation", "investigation", "medicine", "nature", "occultism", "perception"),
+    *("performance", "persuasion", "recall", "religion", "sleight-of-hand", "society", "stealth", "survival"),
+    "thievery",
+)
+Skills = Annotated[
+    dict[Annotated[str, Field(max_length=40)], Bonus], Field(max_length=60), Usually(SKILL_NAMES)
+]
+Saves = Annotated[dict[str, Bonus], Among(("fortitude", "reflex", "will"))]
 
 
 class Frozen(BaseModel):

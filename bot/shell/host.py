@@ -27,6 +27,8 @@ def run(config: Path | None) -> int:
 def demo(port: int | None, no_browser: bool) -> int:
     if not find_spec("simcord"):
         raise Refused('The demo needs its extra. In the project\'s folder, run: pip install ".[demo]"')
+    if port is not None and not 0 < port < 2**16:
+        raise Refused("--port takes 1 to 65535.")
     from bot.ui.demo import run_demo
 
     start_logging("WARNING")
@@ -79,7 +81,9 @@ def _database_findings(path: Path) -> Iterator[tuple[bool, str]]:
 def backup(config: Path | None, target: Path | None) -> int:
     database = load_settings(config).database
     name = f"{database.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-    target = database.with_name(name) if target is None else target / name if target.is_dir() else target
+    target = target or database.parent
+    if target.is_dir() or not target.suffix:
+        target /= name
     if target.exists():
         raise Refused(f"{target} already exists, and a backup never overwrites a file.")
     files.back_up(database, target)

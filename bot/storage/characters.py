@@ -1,9 +1,11 @@
 """Saved characters, and the drafts of forms that are being filled in."""
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, select, update
 
 from bot.storage.database import Tx
 from bot.storage.schema import characters, drafts
+
+MOST_DRAFTS = 5
 
 
 async def owned(tx: Tx, guild_id: int, user_id: int) -> dict[str, str]:
@@ -29,16 +31,13 @@ async def remove(tx: Tx, guild_id: int, user_id: int, key: str) -> None:
 async def put_draft(
     tx: Tx, draft_id: int, guild_id: int, user_id: int, draft: str, expires_at: float
 ) -> None:
-    """A member has one draft in a server: a new form replaces the last."""
-    await remove_draft(tx, guild_id, user_id)
-    values = {
-        "id": draft_id,
-        "guild_id": guild_id,
-        "user_id": user_id,
-        "draft": draft,
-        "expires_at": expires_at,
-    }
-    await tx.run(insert(drafts), values)
+    """It takes the place of the member's oldest, once they have several."""
+    await remove_draft(tx, draft_id)
+    own = (
+        select(drafts.c.id).filter_by(guild_id=guild_id, user_id=user_id).order_by(drafts.c.expires_at.desc())
+    )
+    await tx.run(delete(drafts).where(drafts.c.id.in_(own.offset(MOST_DRAFTS - 1))))
+    await tx.put(drafts, id=draft_id, guild_id=guild_id, user_id=user_id, draft=draft, expires_at=expires_at)
 
 
 async def draft(tx: Tx, draft_id: int, guild_id: int, user_id: int) -> str | None:
@@ -46,5 +45,5 @@ async def draft(tx: Tx, draft_id: int, guild_id: int, user_id: int) -> str | Non
     return (await tx.run(query)).scalar()
 
 
-async def remove_draft(tx: Tx, guild_id: int, user_id: int) -> None:
-    await tx.run(delete(drafts).filter_by(guild_id=guild_id, user_id=user_id))
+async def remove_draft(tx: Tx, draft_id: int) -> None:
+    await tx.run(delete(drafts).filter_by(id=draft_id))

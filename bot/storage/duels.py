@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import bindparam, case, delete, func, insert, select, update
 
 from bot.storage.database import Tx
-from bot.storage.schema import duel_log, duels
+from bot.storage.schema import duel_log, duels, members
 
 Stage = Literal["challenge", "muster", "active", "over", "closed"]
 OPEN_STAGES = ("challenge", "muster", "active")
@@ -76,9 +76,10 @@ async def open_ids(tx: Tx, guild_id: int | None = None) -> list[int]:
 
 
 async def next_number(tx: Tx, guild_id: int) -> int:
-    return (
-        (await tx.run(select(func.max(duels.c.number)).where(duels.c.guild_id == guild_id))).scalar() or 0
-    ) + 1
+    """An erased duel's number lives on in its opponents' results, so it is not used again."""
+    highest = [select(func.max(table.c.number)).filter_by(guild_id=guild_id) for table in (duels, members)]
+    row = (await tx.run(select(*(query.scalar_subquery() for query in highest)))).one()
+    return int(max(number or 0 for number in row)) + 1
 
 
 async def add(tx: Tx, row: DuelRow) -> None:

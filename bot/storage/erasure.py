@@ -9,6 +9,8 @@ from bot.storage.schema import characters, dm_channels, drafts, duels, guilds, m
 async def erase_user(tx: Tx, user_id: int) -> None:
     for table in (characters, drafts, dm_channels, members):
         await tx.run(delete(table).filter_by(user_id=user_id))
+    # Someone else's unfinished form can name them, and hold their character.
+    await tx.run(delete(drafts).where(drafts.c.draft.contains(str(user_id))))
 
 
 async def erase_guild(tx: Tx, guild_id: int) -> None:

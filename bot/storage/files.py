@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 
 from alembic import command
@@ -63,7 +64,7 @@ def version_of(path: Path) -> str | None:
             return None
         if not {"alembic_version", "duels"} <= tables:
             raise Refused(f"{path} is not a Duelkeeper database.")
-        (revision,) = database.execute("SELECT version_num FROM alembic_version").fetchone()
+        (revision,) = database.execute("SELECT max(version_num) FROM alembic_version").fetchone()
     if revision not in {known.revision for known in ScriptDirectory.from_config(_alembic()).walk_revisions()}:
         raise Refused(f"{path} was written by a newer Duelkeeper. Upgrade, or restore an older backup.")
     return str(revision)
@@ -120,7 +121,9 @@ def restore(backup: Path, path: Path) -> Path | None:
     if version_of(backup) is None or backup.resolve() == path.resolve():
         raise Refused(f"{backup} is not a backup.")
     check_integrity(backup)
-    kept = path.with_name(f"{path.name}.before-restore")
+    kept = next(
+        name for n in count(1) if not (name := path.with_name(f"{path.name}.before-restore-{n}")).exists()
+    )
     incoming = path.with_name(f"{path.name}.incoming")
     lock = claim(path)
     try:
@@ -129,7 +132,6 @@ def restore(backup: Path, path: Path) -> Path | None:
             had_one = path.exists()
             # The log files go with the old database: beside the new one they would corrupt it.
             for suffix in ("", "-wal", "-shm") if had_one else ("-wal", "-shm"):
-                Path(f"{kept}{suffix}").unlink(missing_ok=True)
                 if (part := Path(f"{path}{suffix}")).exists():
                     part.replace(f"{kept}{suffix}")
             incoming.replace(path)

@@ -59,7 +59,7 @@ members = Table(
     Column("result", String(8)),
     Column("opened_at", Double, nullable=False),
     Index("members_by_user", "user_id", "guild_id"),
-    Index("members_by_guild", "guild_id"),
+    Index("members_by_guild", "guild_id", "number"),
 )
 
 outbox = Table(

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 DEFER_AFTER = 1.5
 MOST_SUGGESTIONS = 25
 BROKEN = "Something went wrong, and nothing was changed. If it happens again, tell the bot's host."
+_BEFORE_ABOUT = " — "
 _FAILURES = (discord.HTTPException, *NETWORK_ERRORS)
 
 Interaction = discord.Interaction[Any]
@@ -137,7 +138,12 @@ async def suggest(
     except (Refused, StorageFailed):
         return []
     return [
-        app_commands.Choice(name=clip(f"{label} · {about}" if about else label, 100), value=value)
+        app_commands.Choice(name=clip(f"{label}{_BEFORE_ABOUT}{about}" if about else label, 100), value=value)
         for label, value, about in choices
         if 0 < length(value) <= 100
     ][:MOST_SUGGESTIONS]
+
+
+def without_about(typed: str) -> str:
+    """Discord sends a suggestion's whole label, not its value, if the command is edited afterwards."""
+    return typed.partition(_BEFORE_ABOUT)[0]

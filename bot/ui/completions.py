@@ -9,7 +9,7 @@ from bot.service.actors import Actor, Member
 from bot.service.desk import Desk
 from bot.service.lookup import reference, suggestions
 from bot.service.messages import Choice
-from bot.ui.answers import Interaction, suggest
+from bot.ui.answers import Interaction, suggest, without_about
 from engine.rulesets import all_rulesets
 
 Source = Callable[[Desk, Actor, Any], Awaitable[Iterable[Choice]] | Iterable[Choice]]
@@ -25,7 +25,8 @@ class _Filled:
         self._options, self.typed = interaction.namespace, typed
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._options, name)
+        value = getattr(self._options, name)
+        return without_about(value) if isinstance(value, str) else value
 
     @property
     def rules(self) -> str:
@@ -60,7 +61,9 @@ def entrant_of(option: str) -> Callback:
 
 
 formats = _from(lambda desk, actor, f: suggestions.formats(f.rules))
-options = _from(lambda desk, actor, f: suggestions.options_line(desk, actor, f.rules, f.typed), narrow=False)
+options = _from(
+    lambda desk, actor, f: suggestions.options_line(desk, actor, f.rules, f.format, f.typed), narrow=False
+)
 own_entrant = _from(lambda desk, actor, f: suggestions.entrants(desk, actor, f.rules, f.format, actor.member))
 recruit = _from(lambda desk, actor, f: suggestions.recruits(desk, actor, f.duel, f.owner("member", actor)))
 partner = _from(lambda desk, actor, f: suggestions.partners(desk, actor, f.rules, f.format))

@@ -7,7 +7,7 @@ import discord
 from discord import ui
 
 from bot.service.messages import Card, Field, Form, Menu
-from bot.ui.markup import clip
+from bot.ui.markup import clip, length
 
 MOST_ROWS = 5
 _STYLES = {
@@ -27,6 +27,7 @@ def view_of(card: Card) -> ui.View:
                     label=clip(label, 100), value=value, description=clip(about, 100) or None
                 )
                 for label, value, about in control.choices
+                if length(value) <= 100
             ]
             view.add_item(
                 ui.Select(custom_id=control.action, placeholder=control.placeholder, options=options, row=row)

@@ -1,20 +1,29 @@
 """A character: the numbers that rulesets share, and what each ruleset needs besides."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from engine.errors import Refused
 from engine.fields import Mark, Spec, show, spec_named, specs, tidy, validated
 from engine.protocol import AnyRuleset
-from engine.sheets import ArmorClass, AttackBonus, Bonus, Damage, Frozen, HitPoints, Level, Name, Scores
+from engine.sheets import (
+    ArmorClass,
+    AttackBonus,
+    Damage,
+    Frozen,
+    HitPoints,
+    Level,
+    Name,
+    Saves,
+    Scores,
+    Skills,
+)
 from engine.typed import listed, plain, quoted
 
 FORMAT = 1
 MAX_WEAPONS = 25
-
-Modifiers = dict[Annotated[str, Field(max_length=40)], Bonus]
 
 
 class Weapon(Frozen):
@@ -30,10 +39,8 @@ class _Fighting(Frozen):
     attack: AttackBonus | None = Field(default=None, description="The bonus to hit, such as +5")
     damage: Damage | None = Field(default=None, description="Dice and modifier, such as 1d8+3")
     level: Level = 1
-    skills: Modifiers = Field(default={}, max_length=60, description="Such as athletics +9, perception +7")
-    saves: Modifiers = Field(
-        default={}, max_length=12, description="Such as fortitude +8, reflex +6, will +5"
-    )
+    skills: Skills = Field(default={}, description="Such as athletics +9, perception +7")
+    saves: Saves = Field(default={}, description="Such as fortitude +8, reflex +6, will +5")
 
 
 class Numbers(Scores, _Fighting):
@@ -63,6 +70,11 @@ class Character(Numbers):
 
     def sheet_for(self, ruleset: AnyRuleset | None) -> dict[str, Any]:
         shared = {name: value for name, value in self.given().items() if _is_shared(name, ruleset)}
+        if ruleset and self.npc and self.attack is not None:
+            # Where a ruleset works out a player's attack for itself, an NPC's flat bonus still stands.
+            shared |= {
+                name: self.attack for name, spec in editable(ruleset).items() if spec.title == "Attack"
+            }
         return shared | (self.rulesets.get(ruleset.id, {}) if ruleset else {})
 
     def changed(self, typed: Mapping[str, Any], ruleset: AnyRuleset | None) -> "Character":
@@ -70,7 +82,12 @@ class Character(Numbers):
         values = self.given()
         own = dict(self.rulesets.get(ruleset.id, {})) if ruleset else {}
         for typed_name, text in typed.items():
-            spec = spec_named(editable(ruleset), typed_name)
+            try:
+                spec = spec_named(editable(ruleset), typed_name)
+            except Refused as problem:
+                raise Refused(
+                    f"{problem}{'' if ruleset else ' For any other field, name its ruleset too.'}"
+                ) from None
             target = values if _is_shared(spec.name, ruleset) else own
             if not str(text).strip():
                 target.pop(spec.name, None)
@@ -82,7 +99,14 @@ class Character(Numbers):
             }
         character = validated(Character, values)
         if ruleset:
-            validated(ruleset.sheet_model, tidy(ruleset.sheet_model, character.sheet_for(ruleset)))
+            try:
+                validated(ruleset.sheet_model, tidy(ruleset.sheet_model, character.sheet_for(ruleset)))
+            except Refused as problem:
+                field = str(problem).partition(":")[0]
+                is_old = field in own and field not in map(plain, typed)
+                raise Refused(
+                    f"{problem} That was saved earlier: add {field}= to clear it." if is_old else str(problem)
+                ) from None
         return character
 
     def wielding(self, typed: str) -> "Character":

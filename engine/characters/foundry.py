@@ -1,6 +1,6 @@
 """An NPC exported from Foundry VTT's pf2e system."""
 
-from engine.characters.reading import ABILITIES, Node, Reading, with_recall
+from engine.characters.reading import ABILITIES, Node, Reading, with_recall, with_untrained
 from engine.errors import Refused
 from engine.typed import slug
 
@@ -15,14 +15,16 @@ def read_foundry(actor: Node) -> Reading:
     skills = {slug(name): skill["base"].number() for name, skill in system["skills"].items()}
     for lore in (item for item in items if item["type"].text() == "lore"):
         skills[slug(lore["name"].text()[-40:])] = lore["system"]["mod"]["value"].number(0)
+    scores = {ability: 10 + 2 * system["abilities"][ability]["mod"].number() for ability in ABILITIES}
+    skills["perception"] = system["perception"]["mod"].number()
     reading = Reading(
         {
             "name": actor["name"].text(),
             "level": system["details"]["level"]["value"].number(),
             "hp": system["attributes"]["hp"]["max"].number(),
             "ac": system["attributes"]["ac"]["value"].number(),
-            **{ability: 10 + 2 * system["abilities"][ability]["mod"].number() for ability in ABILITIES},
-            "skills": with_recall(skills | {"perception": system["perception"]["mod"].number()}),
+            **scores,
+            "skills": with_recall(with_untrained(skills, scores)),
             "saves": {
                 name: system["saves"][name]["value"].number() for name in ("fortitude", "reflex", "will")
             },

@@ -45,7 +45,7 @@ def import_character(content: bytes, name: str | None = None) -> Imported:
 
 
 def _chosen(root: Node, name: str | None) -> Node:
-    several = root.each()
+    several = root.each(most=None)
     if len(several) < 2:
         return several[0] if several else root
     for entry in several:

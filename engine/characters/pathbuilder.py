@@ -2,19 +2,17 @@
 
 import re
 
-from engine.characters.reading import ABILITIES, Node, Reading, with_recall
+from engine.characters.reading import ABILITIES, SKILL_ABILITIES, Node, Reading, with_recall
+from engine.errors import Refused
 from engine.sheets import ability_modifier
-from engine.typed import slug
+from engine.typed import plain, quoted, slug
 
 SAVES = {"fortitude": "con", "reflex": "dex", "will": "wis"}
-SKILLS = {
-    "str": ("athletics",),
-    "dex": ("acrobatics", "stealth", "thievery"),
-    "int": ("arcana", "crafting", "occultism", "society"),
-    "wis": ("perception", "medicine", "nature", "religion", "survival"),
-    "cha": ("deception", "diplomacy", "intimidation", "performance"),
-}
 STRIKING_DICE = {"": 1, "striking": 2, "greaterstriking": 3, "majorstriking": 4, "mythicstriking": 5}
+_EXTRA_DAMAGE = re.compile(
+    r"([+-]?[0-9]+(?:d[0-9]+)?(?: ?[+-] ?[0-9]+(?:d[0-9]+)?)*)(?: ([a-z]+))?(?: damage)?"
+)
+"""An amount and at most its type. Anything wordier has a condition."""
 
 
 def read_pathbuilder(build: Node) -> Reading:
@@ -26,7 +24,7 @@ def read_pathbuilder(build: Node) -> Reading:
         bonuses = sum(bonus.number(0) for _, bonus in build["mods"][name].items())
         return ability_modifier(scores[ability]) + (rank + level if rank > 0 else 0) + bonuses
 
-    skills = {name: total(name, ability) for ability, names in SKILLS.items() for name in names}
+    skills = {name: total(name, ability) for ability, names in SKILL_ABILITIES.items() for name in names}
     for lore in build["lores"].each():
         if len(pair := lore.each()) == 2:
             skills[slug(f"{pair[0].text()[:30]} lore")] = total(
@@ -64,12 +62,13 @@ def _add_weapon(reading: Reading, weapon: Node) -> None:
     terms = []
     # An old export has the die but not the bonus, and half a damage roll would be a wrong one.
     if weapon["die"] and weapon["damageBonus"]:
-        die = weapon["die"].text().removeprefix("1")
-        terms = [f"{STRIKING_DICE.get(rune, 1)}{die}{weapon['damageBonus'].number():+}"]
-        for extra in weapon["extraDamage"].each():
-            amount = re.match(r"[+-]?\d+(?:[dD]\d+)?(?:\s*[+-]\s*\d+)?", extra.text())
-            if amount and "persistent" not in extra.text().lower():
-                terms.append(amount[0])
+        if not (die := re.fullmatch("1?(d[0-9]+)", plain(weapon["die"].text()))):
+            raise Refused(f"{weapon['die'].path}: {quoted(weapon['die'].text())} is not a die such as d8.")
+        terms = [f"{STRIKING_DICE.get(rune, 1)}{die[1]}{weapon['damageBonus'].number():+}"]
+        for extra in filter(None, weapon["extraDamage"].each() or [weapon["extraDamage"]]):
+            every_hit = _EXTRA_DAMAGE.fullmatch(plain(extra.text()))
+            if every_hit and every_hit[2] not in ("bleed", "persistent", "crit", "critical"):
+                terms.append(every_hit[1])
             else:
                 reading.left_out.append(f"{extra.text()[:40]} on {name}")
     reading.add_weapon(name, attack, terms)

@@ -1,17 +1,27 @@
 """What every importer shares: a result, and a careful way into someone else's JSON."""
 
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from engine.characters.character import MAX_WEAPONS, Weapon
 from engine.dice import parse_dice
 from engine.errors import Refused
 from engine.fields import read
-from engine.sheets import MAX_NAME
+from engine.sheets import MAX_NAME, ability_modifier
 from engine.typed import one_line, whole_number
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+MOST_LISTED = 500
+"""More of anything than a real character has. It keeps a made-up file from taking long."""
+SKILL_ABILITIES = {
+    "str": ("athletics",),
+    "dex": ("acrobatics", "stealth", "thievery"),
+    "int": ("arcana", "crafting", "occultism", "society"),
+    "wis": ("perception", "medicine", "nature", "religion", "survival"),
+    "cha": ("deception", "diplomacy", "intimidation", "performance"),
+}
 RECALL_SKILLS = ("arcana", "crafting", "medicine", "nature", "occultism", "religion", "society")
 
 
@@ -23,8 +33,11 @@ class Node:
     path: str = ""
 
     def __getitem__(self, key: str) -> "Node":
-        found = next((node.value for name, node in self.items() if name.casefold() == key.casefold()), None)
-        return Node(found, f"{self.path}.{key}".lstrip("."))
+        return self._children.get(key.casefold(), Node(None, f"{self.path}.{key}".lstrip(".")))
+
+    @cached_property
+    def _children(self) -> dict[str, "Node"]:
+        return {name.casefold(): node for name, node in self.items()}
 
     def __bool__(self) -> bool:
         return self.value not in (None, "", [], {})
@@ -32,10 +45,13 @@ class Node:
     def items(self) -> list[tuple[str, "Node"]]:
         # Some exports have stray spaces inside their keys.
         pairs = self.value.items() if isinstance(self.value, dict) else ()
-        return [("".join(key.split()), Node(value, f"{self.path}.{key}")) for key, value in pairs]
+        return [
+            (one_line(key).replace(" ", ""), Node(value, f"{self.path}.{one_line(key)}".lstrip(".")))
+            for key, value in pairs
+        ]
 
-    def each(self) -> list["Node"]:
-        values = self.value if isinstance(self.value, list) else ()
+    def each(self, most: int | None = MOST_LISTED) -> list["Node"]:
+        values = self.value[:most] if isinstance(self.value, list) else ()
         return [Node(value, f"{self.path}[{index}]") for index, value in enumerate(values)]
 
     def text(self) -> str:
@@ -57,13 +73,12 @@ class Reading:
     numbers: dict[str, Any]
     weapons: list[Weapon] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
-    _names: Counter[str] = field(default_factory=Counter)
 
     def add_weapon(self, name: str, attack: int | None, damage_terms: list[str]) -> None:
-        name = name[: MAX_NAME - 5] or "Weapon"
-        self._names[name] += 1
-        if self._names[name] > 1:
-            name += f" ({self._names[name]})"
+        name = given = name[: MAX_NAME - 5] or "Weapon"
+        for number in range(2, len(self.weapons) + 2):
+            if any(weapon.name == name for weapon in self.weapons):
+                name = f"{given} ({number})"
         if len(self.weapons) == MAX_WEAPONS:
             self.left_out.append(f"{name}, past the limit of {MAX_WEAPONS} weapons")
             return
@@ -84,3 +99,15 @@ def with_recall(skills: dict[str, int]) -> dict[str, int]:
     """Adds `recall`: the best skill with which to Recall Knowledge."""
     known = [value for name, value in skills.items() if name in RECALL_SKILLS or name.endswith("lore")]
     return dict(sorted(skills.items())) | ({"recall": max(known)} if known else {})
+
+
+def with_untrained(skills: dict[str, int], scores: Mapping[str, int]) -> dict[str, int]:
+    """A stat block lists only trained skills. The ones that duels use fall back on the ability's modifier."""
+    used = ("acrobatics", "athletics", "deception", "intimidation", "perception")
+    untrained = {
+        name: ability_modifier(scores[ability])
+        for ability, names in SKILL_ABILITIES.items()
+        for name in names
+        if name in used
+    }
+    return dict(sorted((untrained | skills).items()))

@@ -72,7 +72,7 @@ def upgrade() -> None:
         sa.Column("opened_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("duel_id", "user_id"),
     )
-    op.create_index("members_by_guild", "members", ["guild_id"])
+    op.create_index("members_by_guild", "members", ["guild_id", "number"])
     op.create_index("members_by_user", "members", ["user_id", "guild_id"])
     op.create_table(
         "meta",

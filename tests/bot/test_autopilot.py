@@ -96,3 +96,10 @@ async def test_the_closing_card_has_a_chart_and_the_biggest_blow(club):
     blows = re.findall(r"for (\d+)\.", "".join(map(text, club.messages())))
     assert f"Biggest blow: {max(map(int, blows))}," in text(closing)
     assert Image.open(BytesIO(await closing.attachments[0].read())).size == (800, 260)
+
+
+async def test_the_bot_challenges_a_fighter_who_may_not(club):
+    await club.slash(club.ada, "duel spar", ruleset="kos", fighter="shieldbearer")
+    assert club.state()["fighters"]["b"]["sheet"]["name"] == "Ada"
+    await club.ada.click(await club.play_out(), label="Rematch")
+    assert club.state(2)["fighters"]["b"]["sheet"]["name"] == "Ada"

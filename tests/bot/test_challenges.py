@@ -69,7 +69,7 @@ async def test_options_and_formats_autocomplete(club):
     assert "waive=" not in await club.suggest(club.ada, "duel challenge", "options", ruleset="kos")
     formats = await club.ada.autocomplete(club.channel, "duel challenge", "format", "acad", ruleset="pf2")
     assert [choice["value"] for choice in formats] == ["academy-official", "academy-underground"]
-    assert all(" · " in choice["name"] for choice in formats)
+    assert all(" — " in choice["name"] for choice in formats)
 
 
 async def test_kos_refuses_a_shield_bearer_unless_a_gm_waives_the_rule(club):
@@ -149,3 +149,15 @@ async def test_open_duels_are_limited_whoever_starts_them(club):
     assert "limit of 1 open" in text(await club.slash(club.bo, "duel spar", ruleset="kos"))
     assert "limit of 1 open" in text(await club.slash(club.gm, "gm start", ruleset="kos", first=club.bo))
     assert len(club.sql("SELECT * FROM duels")) == 1
+
+
+async def test_a_suggestions_label_works_in_place_of_its_value(club):
+    (label, *_) = [
+        c["name"]
+        for c in await club.ada.autocomplete(club.channel, "duel spar", "format", "pistols", ruleset="pf2")
+    ]
+    assert "has begun" in text(await club.slash(club.ada, "duel spar", ruleset="pf2", format=label))
+
+
+async def test_an_option_that_the_format_would_ignore_is_refused(club):
+    assert "no use of shots" in text(await challenge(club, ruleset="pf2", options="shots=3"))

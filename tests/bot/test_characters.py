@@ -150,3 +150,32 @@ async def test_a_form_does_not_overwrite_edits_made_while_it_was_open(club):
     await club.slash(club.ada, "character edit", changes="hp=44")
     await club.ada.submit_modal(form, {"damage": "1d8"})
     assert "HP 44" in text(await club.slash(club.ada, "character show"))
+
+
+async def test_importing_again_keeps_what_rulesets_asked_for_and_keeps_an_npc_hidden(club):
+    file = ("hero.json", (FIXTURES / "pathbuilder.json").read_bytes())
+    await club.slash(club.gm, "character import", file=file)
+    await club.slash(club.gm, "character edit", ruleset="ftd", changes="weapon=maul", npc=True)
+    shown = text(await club.slash(club.gm, "character import", file=file, replace=True))
+    assert "(NPC)" in shown and "weapon maul" in shown
+
+
+async def test_an_npc_keeps_its_attack_bonus_and_is_offered_its_own_weapon(club):
+    monster = json.loads((FIXTURES / "srd.json").read_text())
+    monster["actions"][1] |= {"name": "War Spear", "attack_bonus": 9}
+    await club.slash(club.gm, "character import", file=("m.json", json.dumps(monster).encode()))
+    form = await club.slash(club.gm, "gm start", ruleset="ftd", first=club.ada, second_fighter="Toll Keeper")
+    weapon = form_fields(form)["weapon"]
+    assert weapon["required"] and [each["value"] for each in weapon["options"] if each["default"]] == [
+        "war-spear"
+    ]
+    await club.gm.submit_modal(form, {"weapon": ["war-spear"]})
+    assert club.state()["fighters"]["b"]["sheet"]["to_hit"] == 9
+
+
+async def test_a_form_does_not_bring_back_a_deleted_character(club):
+    await club.slash(club.ada, "character create", name="Rook", hp="20", ac="14", attack="3")
+    form = await club.slash(club.ada, "duel spar", ruleset="suikoden")
+    await club.slash(club.ada, "character delete", name="Rook")
+    await club.ada.submit_modal(form, {"damage": "1d8"})
+    assert club.sql("SELECT * FROM characters") == []

@@ -190,3 +190,21 @@ async def test_eight_fighters_with_long_names_fit_on_a_card(club):
     assert (await club.press(club.gm, "More…")).response.components
     assert len((await club.slash(club.gm, "gm view")).response.embeds[0].fields) > 8
     await club.play_out()
+
+
+async def test_house_rules_yield_to_a_named_format_and_can_be_cleared_singly(club):
+    assert "not a pair" in text(await club.slash(club.gm, "gm settings", ruleset="ftd", options="close=b-c"))
+    await club.slash(
+        club.gm, "gm settings", ruleset="pf2", options="until=first-blood, disarm_ends=yes, goal=7"
+    )
+    assert "goal" not in text(await club.slash(club.gm, "gm settings", ruleset="pf2", options="goal="))
+    await club.duel("pf2", format="to-the-death")
+    assert club.state()["options"].items() >= {"until": "death", "disarm_ends": True}.items()
+
+
+async def test_a_deleted_gm_role_is_forgotten(club):
+    owner, keepers = club.guild.add_member(club.guild.owner), club.guild.create_role("Keepers")
+    await club.slash(owner, "gm settings", add_role=keepers)
+    club.env.backend.delete_role(club.guild.id, keepers.id)
+    await club.slash(owner, "gm settings")
+    assert "Server settings" in text(await club.slash(club.gm, "gm settings"))

@@ -44,7 +44,7 @@ def test_an_old_or_unarmed_pathbuilder_export_invents_no_attack(weapons):
 def test_a_foundry_npc():
     sheet, left_out = imported(sample("foundry"))
     assert sheet.items() >= {"level": -1, "hp": 8, "ac": 15, "dex": 16, "int": 8, "damage": "1d6+1"}.items()
-    assert sheet["skills"] == {"deception": 5, "alley-lore": 3, "perception": 4, "recall": 3}
+    assert sheet["skills"].items() >= {"deception": 5, "acrobatics": 3, "perception": 4, "recall": 3}.items()
     assert "persistent" in left_out
 
 
@@ -83,3 +83,19 @@ def test_files_as_windows_saves_them(encoding):
 def test_an_unreadable_file_names_its_cause(content, cause):
     with pytest.raises(Refused, match=cause):
         import_character(content)
+
+
+@pytest.mark.parametrize(
+    ("extra", "damage"),
+    [
+        ("1d6+1d4 fire", "2d6+1d6+1d4+2"),
+        ("1d6 − 1", "2d6+1d6+1"),
+        ("1d4 Bleed", "2d6+2"),
+        ("1d10 on crit", "2d6+2"),
+    ],
+)
+def test_extra_damage_counts_only_if_it_comes_with_every_hit(extra, damage):
+    data = sample("pathbuilder")
+    data["build"]["weapons"][0]["extraDamage"] = [extra]
+    sheet, left_out = imported(data)
+    assert sheet["damage"] == damage and (extra in left_out) == (damage == "2d6+2")

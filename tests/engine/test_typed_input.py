@@ -5,7 +5,8 @@ import pytest
 from engine.characters.character import Numbers
 from engine.dice import parse_dice, seeded_face
 from engine.errors import Refused
-from engine.fields import read, split_settings
+from engine.fields import read, specs, split_settings
+from engine.rulesets import ruleset_named
 
 
 @pytest.mark.parametrize(
@@ -83,13 +84,13 @@ def test_a_table_of_skills():
 
 
 def test_settings_keep_commas_inside_a_value():
-    assert split_settings('goal = 5 stakes="ale, and pie",timer=20') == {
+    assert split_settings('goal = 5 stakes="ale, and pie",timer=20', {}) == {
         "goal": "5",
         "stakes": "ale, and pie",
         "timer": "20",
     }
     with pytest.raises(Refused, match="name=value"):
-        split_settings("first blood")
+        split_settings("first blood", {})
 
 
 def test_seeded_dice_follow_the_documented_formula_and_are_fair():
@@ -98,3 +99,20 @@ def test_seeded_dice_follow_the_documented_formula_and_are_fair():
     faces = Counter(seeded_face(b"seed", die, 20) for die in range(20_000))
     assert sorted(faces) == list(range(1, 21))
     assert sum((times - 1_000) ** 2 / 1_000 for times in faces.values()) < 43.8  # chi-squared, p = 0.001
+
+
+def test_settings_take_names_with_spaces_and_keep_inner_quotes():
+    known = specs(ruleset_named("suikoden").options_model)
+    typed = split_settings('name=Rook "the Red", Bonus Action=yes', known)
+    assert typed == {"name": 'Rook "the Red"', "Bonus Action": "yes"}
+
+
+def test_a_skill_or_save_is_never_silently_lost_to_its_spelling():
+    assert read(Numbers, {"name": "x", "saves": "Fort +9, ref +7"}).saves == {"fortitude": 9, "reflex": 7}
+    for given, hint in (
+        ({"skills": "atheltics +9"}, "athletics"),
+        ({"skills": "intimidate 8"}, "intimidation"),
+        ({"saves": "con +2"}, "fortitude"),
+    ):
+        with pytest.raises(Refused, match=hint):
+            read(Numbers, {"name": "x", **given})

@@ -143,7 +143,16 @@ def test_the_environment_wins_over_the_file(tmp_path, monkeypatch):
     assert (settings.limits.characters, settings.limits.open_duels) == (3, 9)
 
 
-@pytest.mark.parametrize("line", ['discord_tokn = "s3cret"', "discord_token = s3cret", 'shards = "s3cret"'])
+@pytest.mark.parametrize(
+    "line",
+    [
+        'discord_tokn = "s3cret"',
+        "discord_token = s3cret",
+        'shards = "s3cret"',
+        "grace_days = false",
+        'database = ""',
+    ],
+)
 def test_a_wrong_setting_is_named_without_its_value(tmp_path, line):
     (file := tmp_path / "config.toml").write_text(line)
     with pytest.raises(Refused) as refusal:

@@ -111,5 +111,6 @@ def test_a_restore_keeps_the_database_that_it_replaces(path, tmp_path):
     files.back_up(path, backup := tmp_path / "backup.db")
     sql(path, "INSERT INTO meta VALUES ('later', '')")
     kept = files.restore(backup, path)
+    assert files.restore(backup, path) != kept
     assert sql(path, "SELECT key FROM meta") == [(files.IS_A_COPY,)]
     assert sql(kept, "SELECT key FROM meta") == [("later",)]

@@ -24,7 +24,7 @@ async def create(
     """Saves at once if any number is given. Otherwise opens a form."""
     ruleset = ruleset_named(ruleset_id) if ruleset_id else None
     blank = validated(Character, {"name": read(Numbers, {"name": name}).name, "npc": npc})
-    character = blank.changed(given, None).changed(split_settings(more), ruleset)
+    character = blank.changed(given, None).changed(split_settings(more, editable(ruleset)), ruleset)
     fields = BASICS
     if ruleset:
         options = read(ruleset.options_model, ruleset.table_defaults)
@@ -45,16 +45,23 @@ async def create(
 
 
 async def edit(
-    desk: Desk, actor: Actor, name: str | None, ruleset_id: str | None, changes: str, weapon: str | None
+    desk: Desk,
+    actor: Actor,
+    name: str | None,
+    ruleset_id: str | None,
+    changes: str,
+    weapon: str | None,
+    npc: bool | None,
 ) -> Reply:
     """Applies the changes that were typed. With none, offers the forms."""
     ruleset = ruleset_named(ruleset_id) if ruleset_id else None
     async with desk.database.transaction() as tx:
         character = await character_named(tx, actor, name)
-        if changes or weapon:
+        if changes or weapon or npc is not None:
             changed = (character.wielding(weapon) if weapon else character).changed(
-                split_settings(changes), ruleset
+                split_settings(changes, editable(ruleset)), ruleset
             )
+            changed = changed if npc is None else validated(Character, changed.given() | {"npc": npc})
             await keep(desk, tx, actor, changed, replacing=key_of(character.name))
             return Show(character_card(changed, "Saved."))
     card = character_card(character)

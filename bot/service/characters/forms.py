@@ -1,15 +1,16 @@
 """Character forms, built from the rulesets' models. A mistake loses nothing that was typed."""
 
+import pydantic
 from pydantic import BaseModel
 
 from bot.service.actors import Actor, Press
 from bot.service.cards.layout import MENU_LENGTH
-from bot.service.characters.saved import character_card, keep
+from bot.service.characters.saved import character_card, character_named, keep
 from bot.service.context import new_id
 from bot.service.desk import Desk
 from bot.service.lobby import challenges, musters
 from bot.service.lobby.intents import Accept, Challenge, Enlist, Intent, Spar
-from bot.service.lobby.roster import Incomplete, characters_of, key_of
+from bot.service.lobby.roster import Incomplete, key_of
 from bot.service.messages import Button, Card, Field, Form, Reply, Show, action
 from bot.storage import characters
 from engine.characters.character import Character, Numbers, editable
@@ -17,12 +18,14 @@ from engine.errors import Refused
 from engine.fields import Spec, show, specs
 from engine.protocol import AnyRuleset
 from engine.rulesets import ruleset_named
+from engine.typed import slug
 
 FIELDS_PER_FORM = 5
 DRAFT_SECONDS = 24 * 3_600
 
 
 class Draft(BaseModel):
+    id: int = pydantic.Field(default_factory=new_id)
     owner: int
     character: Character
     is_new: bool = False
@@ -63,36 +66,41 @@ async def perform(desk: Desk, actor: Actor, intent: Intent, press: Press | None 
 
 
 def _has_no_default(ruleset: AnyRuleset, name: str) -> bool:
-    """A character cannot hold "none" for a shared number, so left blank it would be asked for again."""
-    return name in specs(Numbers) and editable(ruleset)[name].optional
+    """A character cannot hold "none" for a shared number, and nobody means to go without a usual choice."""
+    spec = editable(ruleset)[name]
+    return (name in specs(Numbers) and spec.optional) or (bool(spec.usual) and spec.shape is not dict)
 
 
 async def open_form(desk: Desk, actor: Actor, draft: Draft) -> Form:
-    return _form(await _store(desk, actor, draft), draft)
+    await _store(desk, actor, draft)
+    return _form(draft)
 
 
-async def _store(desk: Desk, actor: Actor, draft: Draft) -> int:
-    draft_id, stored = new_id(), draft.model_dump_json()
+async def _store(desk: Desk, actor: Actor, draft: Draft) -> None:
+    expires_at = desk.world.now() + DRAFT_SECONDS
     async with desk.database.transaction() as tx:
-        await characters.put_draft(
-            tx, draft_id, actor.guild, actor.id, stored, desk.world.now() + DRAFT_SECONDS
-        )
-    return draft_id
+        await characters.put_draft(tx, draft.id, actor.guild, actor.id, draft.model_dump_json(), expires_at)
 
 
-def _form(draft_id: int, draft: Draft) -> Form:
-    known, sheet = editable(draft.rules), draft.character.sheet_for(draft.rules)
-    values = {name: show(value) for name, value in sheet.items()} | draft.typed
+def _form(draft: Draft) -> Form:
+    character, known = draft.character, editable(draft.rules)
+    carried = [slug(weapon.name) for weapon in character.weapons]
+    guesses = {name: word for name in draft.required for word in carried[::-1] if word in known[name].usual}
+    values = (
+        guesses
+        | {name: show(value) for name, value in character.sheet_for(draft.rules).items()}
+        | draft.typed
+    )
     fields = [_field(known[name], values.get(name, ""), name in draft.required) for name in draft.fields]
-    title = f"{draft.character.name[:22]} in {draft.rules.name}" if draft.rules else draft.character.name
-    return Form(title, action("form", draft_id), fields[:FIELDS_PER_FORM])
+    title = f"{character.name[:22]} in {draft.rules.name}" if draft.rules else character.name
+    return Form(title, action("form", draft.id), fields[:FIELDS_PER_FORM])
 
 
 def _field(spec: Spec, value: str, required: bool) -> Field:
     """A drop-down where one will do. Anything beyond its words can be typed with /character edit."""
-    one_of_few = spec.shape not in (tuple, list, dict) and len(spec.suggestions) <= MENU_LENGTH
+    one_of_few = spec.shape not in (tuple, list) and len(spec.suggestions) <= MENU_LENGTH
     choices = spec.suggestions if one_of_few and (not value or value in spec.suggestions) else ()
-    return Field(spec.name, spec.title, spec.about, value, required, choices, longest=2_000)
+    return Field(spec.name, spec.title, spec.about, value, required, choices, longest=4_000)
 
 
 async def form_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
@@ -103,7 +111,7 @@ async def form_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
         raise Refused("That form has been used or has expired. Run the command again.")
     draft = Draft.model_validate_json(stored)
     if press.fields is None:
-        return _form(press.number(0), draft)
+        return _form(draft)
     draft.typed = {name: press.fields.get(name, "") for name in draft.fields[:FIELDS_PER_FORM]}
     try:
         character = await _submit(desk, actor, draft)
@@ -115,7 +123,7 @@ async def form_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
     if draft.then is None:
         return Show(character_card(character, "Saved."))
     if draft.owner != actor.id:
-        draft.then.lent = draft.then.lent | {draft.owner: character}
+        draft.then.lent.append((draft.owner, character))
     reply = await perform(desk, actor, draft.then)
     if isinstance(reply, Form):
         # Discord does not let one form open another.
@@ -144,14 +152,15 @@ async def _submit(desk: Desk, actor: Actor, draft: Draft) -> Character:
     async with desk.database.transaction() as tx:
         if is_own and key:
             # It may have been edited while the form was open, and those edits must stand.
-            draft.character = (await characters_of(tx, actor.guild, actor.id)).get(key, draft.character)
+            draft.character = await character_named(tx, actor, draft.character.name)
         character = _filled_in(draft)
         if is_own and (key or is_last):
             await keep(desk, tx, actor, character, replacing=key)
-        await characters.remove_draft(tx, actor.guild, actor.id)
+        await characters.remove_draft(tx, draft.id)
     return character
 
 
 async def _offer(desk: Desk, actor: Actor, draft: Draft, text: str, label: str) -> Show:
-    button = Button(label, action("form", await _store(desk, actor, draft)), "primary")
+    await _store(desk, actor, draft)
+    button = Button(label, action("form", draft.id), "primary")
     return Show(Card(lead=text, controls=[[button]]))

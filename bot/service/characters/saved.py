@@ -149,15 +149,17 @@ async def import_file(
     desk: Desk, actor: Actor, content: bytes, name: str | None, npc: bool | None, replace: bool
 ) -> Reply:
     character, source, left_out = await asyncio.to_thread(import_character, content, name)
+    character = character.changed({"name": name} if name else {}, None)
     async with desk.database.transaction() as tx:
+        key = key_of(character.name)
+        old = (await characters_of(tx, actor.guild, actor.id)).get(key)
+        if old and not replace:
+            raise Refused(f"You already have a {character.name}. Add replace:True, or give another name.")
         if npc is None:
             # A monster that a GM imports is an NPC, and so hidden, unless they say otherwise.
-            npc = character.npc and await is_gm(tx, actor)
-        character = validated(
-            Character, character.changed({"name": name} if name else {}, None).given() | {"npc": npc}
-        )
-        key = key_of(character.name)
-        if not replace and key in await characters.owned(tx, actor.guild, actor.id):
-            raise Refused(f"You already have a {character.name}. Add replace:True, or give another name.")
+            npc = old.npc if old else character.npc and await is_gm(tx, actor)
+        # After a level-up the file has new numbers, but not what rulesets have asked for since.
+        own = {"rulesets": old.rulesets | character.rulesets} if old else {}
+        character = validated(Character, character.given() | own | {"npc": npc})
         await keep(desk, tx, actor, character, replacing=key)
     return Show(character_card(character, f"Imported from {source}. Check the numbers.", left_out))

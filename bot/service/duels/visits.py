@@ -90,7 +90,9 @@ async def _named(tx: Tx, actor: Actor, number: int) -> DuelRow:
         or await is_gm(tx, actor)
     ):
         return row
-    raise Refused(f"There is no duel {number} in this channel, or of yours in this server.")
+    raise Refused(
+        f"There is no duel {number} in this channel, or of yours in this server. It may have been deleted."
+    )
 
 
 async def _implied(tx: Tx, actor: Actor, or_last_finished: bool) -> DuelRow:

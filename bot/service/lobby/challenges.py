@@ -19,7 +19,7 @@ from engine.autopilot import LEVELS
 from engine.errors import Refused
 from engine.rulesets import ruleset_named
 from engine.runner import Move, checked_words
-from engine.setup import Entrant
+from engine.setup import Entrant, assemble
 from engine.state import DUELIST
 from engine.typed import one_of
 
@@ -118,14 +118,19 @@ async def spar(desk: Desk, actor: Actor, intent: Spar) -> Reply:
         options = await chosen_options(tx, actor, ruleset, intent.format, intent.options)
         roster = Roster(desk, tx, actor, ruleset, options)
         at = await open_duel(roster, "active")
-        seat(at.match, await roster.entrant(actor.member, intent.fighter, "a"), Player(user=actor.id))
         sheet, is_npc = roster.ready_made(intent.against)
         if is_npc:
             raise Refused(
                 "That is a GM's NPC. A GM can start it with /gm start, and hand it to /gm autopilot."
             )
-        partner = Player(user=None, autopilot=one_of(intent.level, LEVELS))
-        seat(at.match, roster.checked(Entrant(sheet=sheet, side="b")), partner)
+        own = await roster.entrant(actor.member, intent.fighter, "a")
+        partner = roster.checked(Entrant(sheet=sheet, side="b"))
+        try:
+            assemble(ruleset, at.match.record.setup.model_copy(update={"entrants": {"a": own, "b": partner}}))
+        except Refused:
+            own.side, partner.side = "b", "a"  # Some fighters may accept a challenge but not issue one.
+        seat(at.match, own, Player(user=actor.id), own.side)
+        seat(at.match, partner, Player(user=None, autopilot=one_of(intent.level, LEVELS)), partner.side)
         await begin_now(at)
     return note(f"Duel {at.match.row.number} has begun. Sparring does not count in the standings.")
 
@@ -139,15 +144,16 @@ async def rematch(desk: Desk, actor: Actor, press: Press) -> Reply:
         duelists = [each for each, entrant in setup.entrants.items() if entrant.role == DUELIST]
         own = [each for each in duelists if old.match.user_at(each) == actor.id]
         as_referee = record.referee == actor.id and await may_rule(old, actor)
+        as_before = as_referee or not all(map(old.match.user_at, duelists))
         if not as_referee and not (len(duelists) == 2 and own):
             raise Refused("A rematch is for one of two duelists to ask for, or for the duel's GM to start.")
-        order = duelists if as_referee else [*own, *(each for each in duelists if each not in own)]
-        opponent = None if as_referee else old.match.user_at(order[1])
+        order = sorted(duelists) if as_before else [*own, *(each for each in duelists if each not in own)]
+        opponent = None if as_before else old.match.user_at(order[1])
         if opponent in (None, actor.id) and record.rematched:
             raise Refused("The rematch has already begun.")
         at = await open_duel(roster_for(desk, old, actor), "challenge", as_referee=as_referee)
         for each, side in zip(
-            order, [setup.entrants[each].side for each in order] if as_referee else "ab", strict=True
+            order, [setup.entrants[each].side for each in order] if as_before else "ab", strict=True
         ):
             player = record.players[each].model_copy(update={"own_dice": False})
             seat(at.match, setup.entrants[each].model_copy(update={"side": side}), player)

@@ -10,7 +10,7 @@ from engine.state import Side
 
 
 class _Intent(BaseModel):
-    lent: dict[int, Character] = {}
+    lent: list[tuple[int, Character]] = []
 
 
 class _NewDuel(_Intent):

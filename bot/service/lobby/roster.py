@@ -1,7 +1,7 @@
 """Finds the fighter that someone means: a saved character, or one of the ruleset's own."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from bot.service.actors import Actor, Member
@@ -48,7 +48,7 @@ async def chosen_options(
     tx: Tx, actor: Actor, ruleset: AnyRuleset, format_: str | None, typed: str
 ) -> dict[str, str]:
     """The ruleset's defaults, under the server's house rules, under what was typed."""
-    given = split_settings(typed)
+    given = split_settings(typed, specs(ruleset.options_model))
     if format_ and not ruleset.formats:
         raise Refused(f"{ruleset.name} has no formats.")
     values = tidy(ruleset.options_model, given) | tidy(
@@ -58,10 +58,17 @@ async def chosen_options(
     if reserved and not await is_gm(tx, actor):
         raise Refused(f"Only a GM can set {listed(reserved)}.")
     house_rules = (await settings_of(tx, actor.guild)).house_rules.get(ruleset.id, {})
+    if "format" in values:
+        settled = ruleset.format_sets(read(ruleset.options_model, {"format": values["format"]}))
+        house_rules = {name: value for name, value in house_rules.items() if name not in settled}
     options = {
         name: show(value) for name, value in {**ruleset.table_defaults, **house_rules, **values}.items()
     }
-    read(ruleset.options_model, options)
+    unused = ruleset.unused_options(read(ruleset.options_model, options))
+    if idle := [name for name in values if name in unused and name != "format"]:
+        raise Refused(
+            f"This format makes no use of {listed(idle)}. Choose another format, or leave that out."
+        )
     return options
 
 
@@ -72,8 +79,8 @@ class Roster:
     actor: Actor
     ruleset: AnyRuleset
     typed_options: Mapping[str, Any]
-    lent: Mapping[int, Character] = field(default_factory=dict)
-    """Others' characters, by owner, with the numbers that a GM filled in for this duel alone."""
+    lent: Sequence[tuple[int, Character]] = ()
+    """Others' characters, each after its owner, with the numbers that a GM filled in for this duel alone."""
 
     @property
     def options(self) -> Options:
@@ -113,8 +120,9 @@ class Roster:
             saved = {key: character for key, character in saved.items() if not character.npc}
         usual = next((each for each in saved.values() if not each.npc), None) if owner else None
         character = saved.get(key_of(choice)) if choice else usual
-        if character and user_id in self.lent:
-            character = self.lent[user_id]
+        for lender, lent in self.lent:
+            if character and (lender, lent.name) == (user_id, character.name):
+                character = lent
         if character:
             sheet, npc = character.sheet_for(self.ruleset), character.npc
             part = None if role == DUELIST else role_named(self.ruleset, self.options, role)

@@ -68,23 +68,20 @@ def _topics() -> dict[str, tuple[AnyRuleset, Topic]]:
 
 
 def matching_topics(typed: str, ruleset_id: str | None) -> list[Choice]:
-    """Closest first."""
-    only, wanted = ruleset_named(ruleset_id) if ruleset_id else None, slug(typed)
-    found = [
-        (
-            not slug(topic.name).startswith(wanted),
-            Choice(f"{topic.name} · {topic.kind} · {ruleset.name}", key),
-        )
-        for key, (ruleset, topic) in _topics().items()
-        if only in (None, ruleset)
-        and all(word in f"{key}/{slug(ruleset.name)}" for word in wanted.split("-"))
-    ]
+    """Those that start with the words, then those that have them in the name, then in the text."""
+    only, wanted = ruleset_named(ruleset_id) if ruleset_id else None, slug(typed.replace("·", " "))
+    found = []
+    for key, (ruleset, topic) in _topics().items():
+        label = f"{topic.name} · {topic.kind} · {ruleset.name}"
+        in_name = all(word in f"{key}/{slug(label)}" for word in wanted.split("-"))
+        if only in (None, ruleset) and (in_name or wanted in slug(topic.text)):
+            found.append(((not slug(topic.name).startswith(wanted), not in_name), Choice(label, key)))
     return [choice for _, choice in sorted(found, key=lambda pair: pair[0])]
 
 
 async def rules(typed: str, ruleset_id: str | None) -> Reply:
     keys = [typed] if typed in _topics() else [choice.value for choice in matching_topics(typed, ruleset_id)]
-    keys = [key for key in keys if slug(_topics()[key][1].name) == slug(typed)] or keys
+    keys = [key for key in keys if slug(_topics()[key][1].name) == slug(typed.partition(" · ")[0])] or keys
     if not keys:
         raise Refused(
             f"The rules have nothing on {quoted(typed)}. Type a few letters and choose from the list."

@@ -15,7 +15,7 @@ from bot.service.messages import Choice
 from bot.service.server.settings import is_gm
 from bot.storage import duels, members
 from engine.characters.character import editable
-from engine.fields import Mark, Spec, spec_named, specs
+from engine.fields import Mark, Spec, read, spec_named, specs
 from engine.overrides import settable
 from engine.rulesets import ruleset_named
 from engine.typed import plain, slug
@@ -49,14 +49,21 @@ def settings_line(known: Mapping[str, Spec], typed: str) -> list[Choice]:
         endings = [
             (spec, word) for spec in named for word in (spec.suggestions if len(named) == 1 else ()) or ("",)
         ]
-    # A client may send back the label in place of the value, so the two are the same.
-    return words(f"{done}{spec.name}={word}" for spec, word in endings)
+    lines = [f"{done}{spec.name}={word}" for spec, word in endings]
+    previous = known.get(re.findall(r"(\w+) ?=", f"_={done}")[-1])
+    if previous and previous.shape is tuple and not equals:
+        lines[:0] = (f"{done}{word}" for word in previous.suggestions if last and slug(last) in word)
+    return words(lines)
 
 
-async def options_line(desk: Desk, actor: Actor, ruleset_id: str, typed: str) -> list[Choice]:
+async def options_line(
+    desk: Desk, actor: Actor, ruleset_id: str, format_: str | None, typed: str
+) -> list[Choice]:
     async with desk.database.transaction() as tx:
         gm = await is_gm(tx, actor)
-    known = specs(ruleset_named(ruleset_id).options_model)
+    ruleset = ruleset_named(ruleset_id)
+    unused = ruleset.unused_options(read(ruleset.options_model, {"format": format_})) if format_ else ()
+    known = {name: spec for name, spec in specs(ruleset.options_model).items() if name not in unused}
     return settings_line(
         {name: spec for name, spec in known.items() if gm or Mark.GM_ONLY not in spec.marks}, typed
     )

@@ -1,13 +1,18 @@
 """/gm settings."""
 
+from collections.abc import Collection
+from typing import get_args
+
 from bot.service.actors import Actor
 from bot.service.desk import Desk
 from bot.service.messages import Card, Reply, Section, Show, role_mention
 from bot.service.server.settings import GM_ROLE_NAMES, GuildSettings, require_gm, settings_of
 from bot.storage import guilds
 from engine.errors import Refused
-from engine.fields import read, show, split_settings, tidy
+from engine.fields import read, show, spec_named, specs, split_settings
 from engine.rulesets import ruleset_named
+from engine.setup import Entrant, Setup, assemble
+from engine.state import Side
 from engine.typed import listed, plain
 
 MOST_GM_ROLES = 20
@@ -16,6 +21,7 @@ MOST_GM_ROLES = 20
 async def change_settings(
     desk: Desk,
     actor: Actor,
+    existing_roles: Collection[int],
     *,
     add_role: int | None = None,
     remove_role: int | None = None,
@@ -28,6 +34,9 @@ async def change_settings(
         await require_gm(tx, actor)
         settings = await settings_of(tx, actor.guild)
         before = settings.model_dump_json()
+        if actor.manages_guild and existing_roles:
+            # A deleted role cannot be chosen for remove_role.
+            settings.gm_roles = [role for role in settings.gm_roles if role in existing_roles]
         if add_role or remove_role:
             _change_roles(settings, actor, add_role, remove_role)
         if house_rules is not None:
@@ -60,11 +69,18 @@ def _change_house_rules(settings: GuildSettings, ruleset_id: str | None, typed: 
         raise Refused("House rules for which ruleset? Add ruleset: to say.")
     ruleset = ruleset_named(ruleset_id)
     earlier = settings.house_rules.pop(ruleset.id, {})
-    if plain(typed) != "none":
-        rules = earlier | {
-            name: show(value) for name, value in tidy(ruleset.options_model, split_settings(typed)).items()
-        }
-        read(ruleset.options_model, rules)
+    if plain(typed) == "none":
+        return
+    known, rules = specs(ruleset.options_model), dict(earlier)
+    for name, text in split_settings(typed, known).items():
+        spec = spec_named(known, name)
+        rules.pop(spec.name, None)
+        rules |= {spec.name: show(spec.read(text))} if text else {}
+    # A rule that an ordinary duel cannot meet would have every challenge refused, with no hint of why.
+    usual = next(iter(ruleset.stock(read(ruleset.options_model, rules)).values())).sheet
+    pair = {side: Entrant(sheet=dict(usual), side=side) for side in get_args(Side)}
+    assemble(ruleset, Setup(ruleset=ruleset.id, options=rules, entrants=pair))
+    if rules:
         settings.house_rules[ruleset.id] = rules
 
 

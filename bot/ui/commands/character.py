@@ -54,6 +54,7 @@ async def create(
     ruleset="The ruleset whose own fields to edit",
     changes=("Change these at once, without a form: hp=34, str=18", completions.sheet_line),
     weapon=("Fight with another of its imported weapons", completions.weapon),
+    npc=_NPC,
 )
 @group.command(description="Edit a character")
 async def edit(
@@ -62,8 +63,11 @@ async def edit(
     ruleset: str | None = None,
     changes: Text = "",
     weapon: Text | None = None,
+    npc: bool | None = None,
 ) -> None:
-    await answer(interaction, lambda desk, actor: editing.edit(desk, actor, name, ruleset, changes, weapon))
+    await answer(
+        interaction, lambda desk, actor: editing.edit(desk, actor, name, ruleset, changes, weapon, npc)
+    )
 
 
 @with_options(name=_NAME)

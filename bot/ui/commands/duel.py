@@ -12,7 +12,7 @@ from bot.service.lookup.history import history as history_of
 from bot.service.play import consent, turns
 from bot.ui import completions
 from bot.ui.answers import Interaction, answer, member_of
-from bot.ui.commands.shared import DuelNumber, Text, server_group, with_options
+from bot.ui.commands.shared import DuelNumber, Suggested, Text, server_group, with_options
 
 group = server_group("duel", "Fight a duel")
 
@@ -29,8 +29,8 @@ async def challenge(
     interaction: Interaction,
     ruleset: str,
     opponent: discord.Member,
-    format: Text | None = None,
-    fighter: Text | None = None,
+    format: Suggested | None = None,
+    fighter: Suggested | None = None,
     options: Text = "",
     words: Text = "",
 ) -> None:
@@ -54,10 +54,10 @@ async def challenge(
 async def spar(
     interaction: Interaction,
     ruleset: str,
-    format: Text | None = None,
+    format: Suggested | None = None,
     level: Literal["best", "random"] = "best",
-    fighter: Text | None = None,
-    against: Text | None = None,
+    fighter: Suggested | None = None,
+    against: Suggested | None = None,
     options: Text = "",
 ) -> None:
     intent = Spar(
@@ -75,7 +75,7 @@ async def status(interaction: Interaction, duel: DuelNumber | None = None) -> No
 @with_options(fighter=_WHICH_OF_YOURS)
 @group.command(name="yield", description="Give up the duel")
 async def give_up(
-    interaction: Interaction, fighter: Text | None = None, duel: DuelNumber | None = None
+    interaction: Interaction, fighter: Suggested | None = None, duel: DuelNumber | None = None
 ) -> None:
     await answer(interaction, lambda desk, actor: turns.give_up(desk, actor, duel, fighter))
 
@@ -89,7 +89,7 @@ async def undo(interaction: Interaction, duel: DuelNumber | None = None) -> None
 @with_options(words="What your fighter says", fighter=_WHICH_OF_YOURS)
 @group.command(description="Say a line in character")
 async def say(
-    interaction: Interaction, words: Text, fighter: Text | None = None, duel: DuelNumber | None = None
+    interaction: Interaction, words: Text, fighter: Suggested | None = None, duel: DuelNumber | None = None
 ) -> None:
     await answer(interaction, lambda desk, actor: turns.say(desk, actor, duel, words, fighter))
 
@@ -103,8 +103,8 @@ async def say(
 async def invite(
     interaction: Interaction,
     member: discord.Member,
-    role: Text | None = None,
-    fighter: Text | None = None,
+    role: Suggested | None = None,
+    fighter: Suggested | None = None,
     duel: DuelNumber | None = None,
 ) -> None:
     await answer(
@@ -117,7 +117,7 @@ async def invite(
 async def dice(
     interaction: Interaction,
     physical: bool = True,
-    fighter: Text | None = None,
+    fighter: Suggested | None = None,
     duel: DuelNumber | None = None,
 ) -> None:
     await answer(interaction, lambda desk, actor: consent.choose_dice(desk, actor, duel, physical, fighter))
@@ -133,9 +133,9 @@ async def odds_(
     interaction: Interaction,
     duel: DuelNumber | None = None,
     ruleset: str | None = None,
-    format: Text | None = None,
-    fighter: Text | None = None,
-    against: Text | None = None,
+    format: Suggested | None = None,
+    fighter: Suggested | None = None,
+    against: Suggested | None = None,
     options: Text = "",
 ) -> None:
     asked = odds.Question(duel, ruleset, format, options, fighter, against)

@@ -15,7 +15,7 @@ from bot.service.play import consent, gm
 from bot.service.server import house_rules
 from bot.ui import completions
 from bot.ui.answers import Interaction, answer, member_of
-from bot.ui.commands.shared import DuelNumber, Text, server_group, with_options
+from bot.ui.commands.shared import DuelNumber, Suggested, Text, server_group, with_options
 
 group = server_group("gm", "Run and overrule duels")
 
@@ -42,9 +42,9 @@ async def start(
     ruleset: str,
     first: discord.Member | None = None,
     second: discord.Member | None = None,
-    first_fighter: Text | None = None,
-    second_fighter: Text | None = None,
-    format: Text | None = None,
+    first_fighter: Suggested | None = None,
+    second_fighter: Suggested | None = None,
+    format: Suggested | None = None,
     options: Text = "",
     first_hp: int | None = None,
     second_hp: int | None = None,
@@ -58,7 +58,7 @@ async def start(
 @with_options()
 @group.command(description="Gather a fight that players join, for parties")
 async def party(
-    interaction: Interaction, ruleset: str, format: Text | None = None, options: Text = ""
+    interaction: Interaction, ruleset: str, format: Suggested | None = None, options: Text = ""
 ) -> None:
     await answer(interaction, lambda desk, actor: musters.gather(desk, actor, ruleset, format, options))
 
@@ -74,7 +74,7 @@ async def party(
 async def add(
     interaction: Interaction,
     side: Literal[1, 2],
-    fighter: Text | None = None,
+    fighter: Suggested | None = None,
     member: discord.Member | None = None,
     hp: int | None = None,
     hidden: bool = True,
@@ -98,9 +98,9 @@ async def add(
 @group.command(name="set", description="Change a fighter's number, or the situation")
 async def set_value(
     interaction: Interaction,
-    field: Text,
+    field: Suggested,
     value: Text,
-    fighter: Text | None = None,
+    fighter: Suggested | None = None,
     duel: DuelNumber | None = None,
 ) -> None:
     await answer(interaction, lambda desk, actor: gm.set_value(desk, actor, duel, fighter, field, value))
@@ -109,7 +109,7 @@ async def set_value(
 @with_options(fighter=_FIGHTER, amount="How much. A negative amount heals")
 @group.command(description="Damage or heal a fighter")
 async def damage(
-    interaction: Interaction, fighter: Text, amount: int, duel: DuelNumber | None = None
+    interaction: Interaction, fighter: Suggested, amount: int, duel: DuelNumber | None = None
 ) -> None:
     await answer(
         interaction, lambda desk, actor: gm.on_fighter(desk, actor, duel, "damage", fighter, str(amount))
@@ -122,7 +122,7 @@ async def damage(
 @group.command(description="Apply or clear a condition")
 async def condition(
     interaction: Interaction,
-    fighter: Text,
+    fighter: Suggested,
     condition: Text,
     remove: bool = False,
     duel: DuelNumber | None = None,
@@ -137,7 +137,9 @@ async def condition(
     fighter=_FIGHTER, edge=("advantage, disadvantage, a modifier such as +2, or none", completions.edge)
 )
 @group.command(description="Give advantage or a modifier on a fighter's next d20")
-async def edge(interaction: Interaction, fighter: Text, edge: Text, duel: DuelNumber | None = None) -> None:
+async def edge(
+    interaction: Interaction, fighter: Suggested, edge: Text, duel: DuelNumber | None = None
+) -> None:
     await answer(interaction, lambda desk, actor: gm.on_fighter(desk, actor, duel, "edge", fighter, edge))
 
 
@@ -149,8 +151,8 @@ async def edge(interaction: Interaction, fighter: Text, edge: Text, duel: DuelNu
 @group.command(description="Choose for an absent player")
 async def act(
     interaction: Interaction,
-    fighter: Text,
-    choice: Text | None = None,
+    fighter: Suggested,
+    choice: Suggested | None = None,
     words: Text = "",
     duel: DuelNumber | None = None,
 ) -> None:
@@ -193,7 +195,7 @@ async def view(interaction: Interaction, duel: DuelNumber | None = None) -> None
 @group.command(description="Hand an NPC to the autopilot, or take it back")
 async def autopilot(
     interaction: Interaction,
-    fighter: Text,
+    fighter: Suggested,
     level: Literal["best", "random", "off"] = "best",
     duel: DuelNumber | None = None,
 ) -> None:
@@ -210,7 +212,10 @@ async def referee(interaction: Interaction, on: bool = True, duel: DuelNumber | 
     add_role="Make this a GM role. Once there is one, role names no longer count",
     remove_role="Stop this being a GM role",
     ruleset="The ruleset whose house rules to set",
-    options=("Its default options: name=value, name=value. Use none to clear them", completions.options),
+    options=(
+        "Its default options: name=value, name=value. name= clears one, and none clears all",
+        completions.options,
+    ),
     reminder_hours="Remind whoever is awaited after this many hours. 0 for never",
     clock_hours="Pause a duel after this many hours without a move. 0 for never",
 )
@@ -229,6 +234,7 @@ async def settings(
         lambda desk, actor: house_rules.change_settings(
             desk,
             actor,
+            [role.id for role in interaction.guild.roles] if interaction.guild else [],
             add_role=add_role.id if add_role else None,
             remove_role=remove_role.id if remove_role else None,
             ruleset_id=ruleset,

@@ -6,11 +6,21 @@ from typing import Any, TypeVar
 from discord import app_commands
 
 from bot.ui import completions
+from bot.ui.answers import Interaction, without_about
 
 C = TypeVar("C", bound=app_commands.Command[Any, ..., Any])
 
 DuelNumber = app_commands.Range[int, 1, 1_000_000_000]
 Text = app_commands.Range[str, 1, 1_000]
+
+
+class _Suggested(app_commands.Transformer[Any]):
+    async def transform(self, interaction: Interaction, value: str, /) -> str:
+        return without_about(value)
+
+
+Suggested = app_commands.Transform[str, _Suggested]
+"""Text whose suggestions come with a few words about each."""
 
 _DESCRIPTIONS = {
     "duel": "The duel's number, if there is more than one here",

@@ -65,6 +65,9 @@ class Pathfinder(Ruleset[Pf2Duel, Pf2Fighter]):
         ending = "" if "until" in unused else ENDINGS[options.until]
         return [f"Format: {preset.name}", *settings, *filter(None, [ending, preset.custom])]
 
+    def format_sets(self, options: Pf2Options) -> Collection[str]:
+        return options.preset.named_for
+
     def unused_options(self, options: Pf2Options) -> Collection[str]:
         unused = Pf2Options.model_fields.keys() - {"format", *options.preset.options}
         return unused if options.arms == "melee" else unused | {"disarm_with"}

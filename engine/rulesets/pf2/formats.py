@@ -14,6 +14,8 @@ class Format(NamedTuple):
     """Which of the ready-made fighters suit it."""
     options: Mapping[str, Any] = {}
     """The options that a table may set, with their usual values. Any others have no effect."""
+    named_for: Sequence[str] = ()
+    """The options that make it what it is."""
     fixed: Mapping[str, Any] = {}
     gear: Sequence[str] = ()
     """Sheet fields for the tradition's own equipment."""

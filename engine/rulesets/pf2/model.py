@@ -8,25 +8,23 @@ from engine.dice import parse_dice
 from engine.fields import Among, Mark
 from engine.rulesets.pf2.formats import FORMATS, Format
 from engine.rulesets.pf2.gear import LOADOUTS, OFFHANDS
-from engine.sheets import ArmorClass, AttackBonus, Bonus, Damage, Options, Scores, Sheet
+from engine.sheets import ArmorClass, AttackBonus, Damage, Options, Saves, Scores, Sheet, Skills
 from engine.state import Duel, Fighter, Seat
 from engine.typed import one_of
 
 DEFAULT_FORMAT = "melee-challenge"
 TOP_RANK = 10
 
-Modifiers = Annotated[dict[Annotated[str, Field(max_length=100)], Bonus], Field(max_length=100)]
-
 
 class Pf2Sheet(Scores, Sheet):
     ac: ArmorClass = 10
     attack: AttackBonus = 0
     damage: Damage = parse_dice("1d4")
-    skills: Modifiers = Field(
+    skills: Skills = Field(
         default={},
         description="Such as acrobatics +7, athletics +8, deception +5, intimidation +5, perception +6",
     )
-    saves: Modifiers = Field(default={}, description="Such as fortitude +8, reflex +7, will +5")
+    saves: Saves = Field(default={}, description="Such as fortitude +8, reflex +7, will +5")
     offhand: Annotated[str | None, Among(tuple(OFFHANDS))] = Field(
         default=None, title="Off hand", description="Such as buckler, chain, long-knife, powder or none"
     )
