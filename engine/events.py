@@ -94,5 +94,5 @@ def tell(event: CommonEvent, voice: Voice) -> Line:
         case Resumed():
             return Line("The duel resumes.")
         case TimeRanOut():
-            return Line("Time has run out, so the duel is paused.")
+            return Line("This is taking too long, so the duel is paused.")
     raise TypeError(f"no text for {type(event).__name__}")

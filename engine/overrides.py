@@ -119,10 +119,12 @@ def end(ruleset: AnyRuleset, duel: AnyDuel, words: str, table: Table) -> None:
 
 
 def pause(ruleset: AnyRuleset, duel: AnyDuel, words: str, table: Table) -> None:
-    if duel.paused == "gm":
+    """With `clock`, it is the bot's own pause, which any duelist can lift."""
+    by_clock = plain(words) == "clock"
+    if duel.paused == "gm" or (duel.paused and by_clock):
         raise Refused("The duel is already paused.")
-    duel.paused = "gm"
-    table.emit(Ruled("pauses the duel."))
+    duel.paused = "clock" if by_clock else "gm"
+    table.emit(TimeRanOut() if by_clock else Ruled("pauses the duel."))
 
 
 def resume(ruleset: AnyRuleset, duel: AnyDuel, words: str, table: Table) -> None:
@@ -133,14 +135,10 @@ def resume(ruleset: AnyRuleset, duel: AnyDuel, words: str, table: Table) -> None
 
 
 def timeout(ruleset: AnyRuleset, duel: AnyDuel, words: str, table: Table) -> None:
-    """The clock has run out. Unless the rules have a timer of their own, that only pauses the duel."""
-    if duel.paused:
-        raise Refused("The duel is already paused.")
-    if ruleset.timer(duel) is None:
-        duel.paused = "clock"
-        table.emit(TimeRanOut())
-    else:
-        ruleset.time_up(duel, table)
+    """The rules' own timer has run out."""
+    if duel.paused or ruleset.timer(duel) is None:
+        raise Refused("No timer is running.")
+    ruleset.time_up(duel, table)
 
 
 def referee(ruleset: AnyRuleset, duel: AnyDuel, words: str, table: Table) -> None:

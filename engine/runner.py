@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine import events
-from engine.dice import DiceSource
+from engine.dice import DiceSource, OutOfDice, Throw
 from engine.errors import Refused
 from engine.events import CommonEvent, Joined, Ruled, Said, Yielded
 from engine.overrides import OVERRIDES
@@ -45,11 +45,19 @@ class Transition:
     sealed: bool = False
     """The input was a secret pick, and it is still secret."""
     is_step: bool = True
-    """Undo stops here. It passes over talk, pauses and picks that are still sealed."""
+    """Undo stops here. It passes over talk, pauses, standing orders and picks that are still sealed."""
 
     @property
     def revealed(self) -> bool:
         return self.answered is not None and self.answered.kind == "secret" and not self.sealed
+
+
+class Interrupted(OutOfDice):
+    """The dice ran out in mid-move. What had happened by then can be told, but must not be kept."""
+
+    def __init__(self, throw: Throw, so_far: Transition) -> None:
+        super().__init__(throw)
+        self.so_far = so_far
 
 
 def begin(ruleset: AnyRuleset, setup: Setup, dice: DiceSource) -> Transition:
@@ -63,6 +71,14 @@ def play(ruleset: AnyRuleset, before: AnyDuel, move: Move, dice: DiceSource) -> 
     if before.outcome:
         raise Refused("This duel is over.")
     result = Transition(copy_of(before), Table(dice))
+    try:
+        _dispatch(ruleset, move, result)
+        return _settled(ruleset, result)
+    except OutOfDice as shortage:
+        raise Interrupted(shortage.throw, result) from None
+
+
+def _dispatch(ruleset: AnyRuleset, move: Move, result: Transition) -> None:
     duel, table = result.duel, result.table
     if move.option == "join" and move.entrant:
         _join(ruleset, duel, move.seat, move.entrant, table)
@@ -75,13 +91,11 @@ def play(ruleset: AnyRuleset, before: AnyDuel, move: Move, dice: DiceSource) -> 
         _yield(duel, move.seat, table)
     elif move.seat == GM and move.option in OVERRIDES:
         OVERRIDES[move.option](ruleset, duel, one_line(move.text), table)
-        only_paused = move.option == "timeout" and ruleset.timer(before) is None
-        result.is_step = move.option not in ("pause", "resume", "referee") and not only_paused
+        result.is_step = move.option not in ("pause", "resume", "referee")
     elif move.seat == GM and move.option == "act":
         _act(ruleset, Move.parse(move.text), result)
     else:
         _answer(ruleset, move, result)
-    return _settled(ruleset, result)
 
 
 def _settled(ruleset: AnyRuleset, result: Transition) -> Transition:
@@ -105,7 +119,7 @@ def _answer(ruleset: AnyRuleset, move: Move, result: Transition) -> None:
     ruleset.choose(duel, move.seat, option.id, checked_words(move.text) if option.asks else "", result.table)
     result.answered = prompt
     result.sealed = prompt.kind == "secret" and move.seat in duel.sealed
-    result.is_step = not result.sealed
+    result.is_step = not result.sealed and (prompt.kind != "private" or duel.outcome is not None)
 
 
 def _act(ruleset: AnyRuleset, move: Move, result: Transition) -> None:

@@ -6,7 +6,7 @@ from bot.service.actors import Actor, Press
 from bot.service.characters import editing, forms
 from bot.service.desk import Desk
 from bot.service.duels.access import STALE
-from bot.service.lobby import challenges, guests, musters
+from bot.service.lobby import challenges, guests, musters, rematches
 from bot.service.lobby.intents import Accept, Corner, Enlist, Spar
 from bot.service.messages import Reply
 from bot.service.play import consent, own_dice, turns
@@ -41,7 +41,7 @@ _HANDLERS: dict[str, Callable[[Desk, Actor, Press], Awaitable[Reply]]] = {
     "fighters": challenges.offer_fighters,
     "decline": challenges.decline,
     "withdraw": challenges.withdraw,
-    "rematch": challenges.rematch,
+    "rematch": rematches.rematch,
     "spar": _spar,
     "enlist": _enlist,
     "leave": musters.leave,

@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from engine.rulesets import RULESET_IDS
-from tests.support.club import labels, text
+from engine.script import failures, parse_script, run_script
+from tests.support.club import text
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
@@ -52,7 +53,10 @@ async def test_two_autopilots_that_cannot_finish_pause(club):
     await club.slash(club.gm, "gm start", ruleset="kos", first_fighter="Wall", second_fighter="Wall")
     for seat in "ab":
         await club.slash(club.gm, "gm autopilot", fighter=f"seat {seat}")
-    assert "Resume" in labels(club.card())
+    await club.press(club.gm, "Resume")
+    await club.slash(club.gm, "gm end")
+    script = parse_script((await club.files(await club.slash(club.gm, "duel log")))["duel-1.toml"].decode())
+    assert script.moves.count("gm pause clock") == 2 and failures(script, run_script(script)) == []
 
 
 @pytest.fixture(autouse=True)

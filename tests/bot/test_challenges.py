@@ -99,6 +99,7 @@ async def test_a_rematch_is_a_new_challenge_with_the_same_fighters(club):
     assert (await club.cy.click(closing, label="Rematch")).ephemeral
     await club.bo.click(closing, label="Rematch")
     assert "already challenged" in text(await club.bo.click(closing, label="Rematch"))
+    assert "Press Accept on duel 2" in text(await club.ada.click(closing, label="Rematch"))
     await club.press(club.ada, "Accept")
     assert club.state(2)["fighters"]["b"]["sheet"] == club.state(1)["fighters"]["a"]["sheet"]
 
@@ -161,3 +162,11 @@ async def test_a_suggestions_label_works_in_place_of_its_value(club):
 
 async def test_an_option_that_the_format_would_ignore_is_refused(club):
     assert "no use of shots" in text(await challenge(club, ruleset="pf2", options="shots=3"))
+
+
+async def test_commands_for_a_duel_under_way_pass_over_challenges(club):
+    await challenge(club)
+    assert "not begun" in text(await club.slash(club.bo, "duel say", words="Hm", fighter="Bo"))
+    await club.slash(club.bo, "duel spar", ruleset="kos")
+    await club.slash(club.bo, "duel yield")
+    assert club.sql("SELECT stage FROM duels ORDER BY number") == [("challenge",), ("over",)]

@@ -72,3 +72,33 @@ async def test_a_move_given_up_while_awaiting_dice_leaves_the_log_whole(club):
     assert "All 2 " in verify(files["duel-1.txt"].decode())[0]
     script = parse_script(files["duel-1.toml"].decode())
     assert failures(script, run_script(script)) == []
+
+
+async def test_the_card_says_what_has_happened_and_what_to_roll(club):
+    await until_ada_must_roll(club)
+    assert "Ada: Attack · Bo: Defend" in text(club.card()) and "Ada rolls 1d20" in text(club.card())
+    await enter(club, club.ada, "20")
+    assert "d20 [20]" in text(club.card()) and "Ada rolls 2d8" in text(club.card())
+
+
+async def test_an_old_undo_request_does_not_void_a_later_roll(club):
+    await club.duel("suikoden")
+    await club.slash(club.gm, "duel dice", fighter="Ada")
+    await club.slash(club.gm, "gm damage", fighter="Bo", amount=1)
+    await club.slash(club.ada, "duel undo")
+    request = club.card()
+    await club.pick(club.ada, "Attack")
+    await club.pick(club.bo, "Defend")
+    await enter(club, club.ada, "20")
+    await club.bo.click(request, label="Agree")
+    assert "moved on" in text(request) and "Ada rolls 2d8" in text(club.card())
+
+
+async def test_undo_gets_past_an_autopilot_move_that_awaits_a_players_dice(club):
+    await club.slash(club.ada, "duel spar", ruleset="ringward")
+    await club.slash(club.ada, "duel dice")
+    before = club.state()
+    await club.press(club.ada, "Attack")
+    assert "Enter my roll" in labels(club.card())
+    await club.slash(club.ada, "duel undo")
+    assert club.state() == before and "Attack" in labels(club.card())

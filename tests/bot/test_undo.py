@@ -83,3 +83,34 @@ async def test_undo_in_sparring_goes_back_to_the_players_own_move(club):
     assert club.state()["round"] == 2
     await club.slash(club.ada, "duel undo")
     assert club.state() == before
+
+
+async def test_undo_never_guesses_between_a_finished_duel_and_a_live_one(club):
+    await club.slash(club.gm, "gm start", ruleset="ringward", first=club.cy)
+    await club.slash(club.gm, "gm end")
+    await club.env.advance_time(60)
+    await club.duel("ringward")
+    await club.press(club.awaited()[0], "Attack")
+    assert "Which duel?" in text(await club.slash(club.gm, "gm undo"))
+    club.env.backend.advance_clock(25 * 3_600)
+    await club.slash(club.gm, "gm undo")
+    assert club.sql("SELECT stage FROM duels ORDER BY number") == [("over",), ("active",)]
+    assert club.state(2)["round"] == 1
+
+
+async def test_undo_passes_over_a_standing_order_and_names_the_move(club):
+    await club.duel("ftd")
+    (leader,), before = club.awaited(), club.state()
+    await club.slash(club.gm, "gm damage", fighter="Bo", amount=5)
+    await leader.click((await club.press(leader, "More…")).response, label="Allow Shifts")
+    await club.slash(club.gm, "gm undo")
+    assert club.state() == before and "Undone by the GM: “⚖️ The GM deals 5 damage" in text(club.card())
+
+
+async def test_undo_between_two_autopilots_takes_back_one_move_and_pauses(club):
+    await club.slash(club.gm, "gm start", ruleset="ringward")
+    for seat in "ab":
+        await club.slash(club.gm, "gm autopilot", fighter=f"seat {seat}")
+    last_exchange = club.state()["round"]
+    await club.slash(club.gm, "gm undo")
+    assert club.state().items() >= {"round": last_exchange, "paused": "gm", "outcome": None}.items()

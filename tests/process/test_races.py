@@ -67,7 +67,7 @@ async def test_an_undo_against_a_click(server, bot):
         clicked = answers[undo_first].kind == UPDATE
         # The undo takes back that very click, or else the one before it, and then the click is refused.
         assert state(bot, pair)["round"] == (2 if clicked else 1)
-        await pair.until(lambda p=pair: "undone" in p.latest().embeds[0]["description"])
+        await pair.until(lambda p=pair: "Undone" in p.latest().embeds[0]["description"])
         await pair.play_out(Random(1))
 
 

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from random import Random
 
 import pytest
 
+import bot
 from engine.autopilot import decide
 from engine.dice import QuickDice
 from engine.errors import Refused
@@ -229,3 +231,10 @@ def test_it_explains_itself(ruleset_id):
     assert len({(topic.name, topic.kind) for topic in topics}) == len(topics)
     assert all(0 < len(about) <= 80 for about in ruleset.formats.values())
     assert all(0 < len(spec.about) <= 100 for spec in specs(ruleset.options_model).values())
+
+
+@every_ruleset
+def test_the_bot_does_not_name_it(ruleset_id):
+    names = re.compile(rf"\b({ruleset_id}|{ruleset_named(ruleset_id).name})", re.IGNORECASE)
+    sources = list(Path(bot.__file__).parent.rglob("*.py"))
+    assert sources and [path for path in sources if names.search(path.read_text(encoding="utf-8"))] == []

@@ -10,7 +10,7 @@ from engine.fields import read
 from engine.protocol import Prompt, Role
 from engine.state import GM, Seat
 from engine.view import view
-from engine.voice import Line
+from engine.voice import Line, Voice
 
 FEW_ENOUGH_TO_EXPLAIN = 3
 
@@ -78,8 +78,10 @@ def _paused(match: Match) -> Card:
 
 
 def _awaiting_dice(match: Match, waiting: AwaitedDice) -> Card:
-    card = board(match, questions=[f"{match.names()[waiting.throw.seat]} rolls for {waiting.throw.purpose}."])
-    card.lead = "Roll your dice."
+    seat, purpose, number, sides, _ = waiting.throw
+    dice = f" {number}d{sides}" if Voice(match.duel).sees(seat) else ""
+    card = board(match, questions=[f"{match.names()[seat]} rolls{dice} for {purpose}."])
+    card.lead, card.lines = "Roll your dice.", [*card.lines, *waiting.so_far]
     card.controls = [
         [
             Button("Enter my roll", action("dice", match.row.id, waiting.number), "primary"),
@@ -124,7 +126,7 @@ def panel(
     card.tone, card.link = "secret", link_to(match) if in_dm else None
     if not picks_only:
         card.lines, card.fighters, card.sections = [], [], []
-    whispers = tuple(line.text for seat in seats for line in record.whispers.get(seat, []))
+    whispers = tuple(text for seat in seats for _, text in record.whispers.get(seat, []))
     card.sections += [Section("Only you can see this", whispers)] if whispers else []
     if duel.outcome or duel.paused or record.awaited_dice:
         own: dict[int, Prompt] = {}
@@ -150,7 +152,7 @@ def panel(
         card.controls.append(
             [
                 Button("Say something", action("say", duel_id)),
-                Button("Undo", action("undo", duel_id, record.last_step or 0)),
+                Button("Undo", action("undo", duel_id, record.moment)),
                 Button("Yield", action("yield", duel_id), "danger"),
             ]
         )

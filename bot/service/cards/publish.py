@@ -142,9 +142,9 @@ def _set_clock(match: Match, new_turn: bool, now: float, *, starts_on_delivery: 
         clocks.running, row.wait_seconds = "expiry", CHALLENGE_SECONDS
     elif duel.outcome or duel.paused or match.record.lost:
         clocks.running, row.wait_seconds = None, None
-    elif timer := match.ruleset.timer(duel):
-        # A move that is waiting for dice was made in time.
-        clocks.running, row.wait_seconds = (None, None) if match.record.awaited_dice else ("timer", timer)
+    # A move that is waiting for dice was made in time.
+    elif not match.record.awaited_dice and (timer := match.ruleset.timer(duel)):
+        clocks.running, row.wait_seconds = "timer", timer
     elif new_turn or moved or clocks.running == "timer":
         reminds = clocks.reminder and (not clocks.limit or clocks.reminder < clocks.limit)
         clocks.running, row.wait_seconds = (

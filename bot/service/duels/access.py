@@ -20,7 +20,7 @@ async def may_rule(at: Visit, actor: Actor) -> bool:
 
 def seat_named(match: Match, typed: str, among: list[Seat]) -> Seat:
     """A fighter by name, or by the seat that autocomplete fills in."""
-    names = {seat: match.names()[seat] for seat in among}
+    names = {seat: name for seat, name in match.names().items() if seat in among}
     wanted = plain(typed)
     user = re.fullmatch(r"<@!?([0-9]+)>", wanted)
     for fits in (

@@ -186,18 +186,17 @@ class Match:
     def write(self, entry: Entry, state_before: str | None = None) -> None:
         """Log an entry, and put its lines where they may be read."""
         record = self.record
+        position, record.log_length = record.log_length, record.log_length + 1
         if entry.is_step:
-            entry.step_before, record.last_step = record.last_step, record.log_length
-        self.new_log.append(
-            LogRow(record.log_length, entry.model_dump_json(exclude_defaults=True), state_before)
-        )
-        record.log_length += 1
+            entry.step_before, record.last_step = record.last_step, position
+        record.moment += entry.is_step or entry.picks == "dropped"
+        self.new_log.append(LogRow(position, entry.model_dump_json(exclude_defaults=True), state_before))
         public = [told.line for told in entry.told if told.only_to is None]
         record.card.since = [*record.card.since, *public][-MOST_CARD_LINES:]
         for line, _, seat in entry.told:
             if seat:
                 self.new_whispers.setdefault(seat, []).append(line)
-                dated = line._replace(text=f"{self.ruleset.round_word} {entry.round}: {line.text}")
+                dated = position, f"{self.ruleset.round_word} {entry.round}: {line.text}"
                 record.whispers[seat] = [*record.whispers.get(seat, []), dated][-MOST_WHISPERS:]
 
     def send(self, kind: Kind, card: Card, user_id: int | None = None) -> Delivery:

@@ -1,7 +1,7 @@
 """Plays moves on a match: its dice, its log, and the autopilot's replies."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from bot.service.context import World
@@ -18,6 +18,8 @@ from engine.voice import Line, Voice
 
 MOST_AUTOPILOT_MOVES = 300
 """In one input. Two autopilots that cannot hurt each other pause here."""
+MOST_ROLLS_NAMED = 20
+CLOCK_PAUSE = Move(GM, "pause", "clock")
 
 
 class _TableDice:
@@ -59,8 +61,8 @@ def begin(match: Match, world: World, replies: Iterable[Move] = ()) -> None:
 def play(match: Match, move: Move, world: World) -> None:
     if waiting := match.record.awaited_dice:
         if move.option == "yield" or (move.seat, move.option) == (GM, "end"):
-            drop_undecided(match)
-        elif move.option != "say" and not (move.seat == GM and move.option in ("pause", "resume", "timeout")):
+            drop_undecided(match, "The move that was waiting for dice is set aside.")
+        elif move.option != "say" and not (move.seat == GM and move.option in ("pause", "resume")):
             raise Refused(f"The duel is waiting for {match.names()[waiting.throw.seat]}'s dice.")
     _attempt(match, move)
     run_autopilot(match, world)
@@ -80,14 +82,27 @@ def resume_with_dice(match: Match, world: World, faces: tuple[int, ...] | None) 
     run_autopilot(match, world)
 
 
-def drop_undecided(match: Match) -> list[Roll]:
+def drop_undecided(match: Match, news: str) -> None:
     """Give up sealed picks and any move that awaits dice. Its dice are spent, so the log keeps them."""
     waiting, match.record.awaited_dice = match.record.awaited_dice, None
     rolls = waiting.rolls if waiting else []
+    match.write(Entry(rolls=rolls, told=[voiding(match, news, rolls)], picks="dropped"))
     match.state = match.duel.model_copy(update={"sealed": {}})
-    match.write(Entry(rolls=rolls, picks="dropped"))
     match.retire_prompts()
-    return rolls
+
+
+def voiding(match: Match, news: str, rolls: Sequence[Roll]) -> Told:
+    news += " Secret picks are made afresh." if match.duel.sealed else ""
+    return Told(Line(news + (" These rolls are void:" if rolls else ""), _named(match, rolls)))
+
+
+def _named(match: Match, rolls: Sequence[Roll]) -> str:
+    voice, rows = Voice(match.duel), []
+    for (seat, purpose, _, sides, secret), faces, _ in rolls[-MOST_ROLLS_NAMED:]:
+        shown = f": {voice.die(seat, sides, *faces)}" if voice.sees(seat) and not secret else ""
+        rows.append(f"{voice.name(seat)}, {purpose}{shown}")
+    earlier = [f"{len(rolls) - len(rows)} earlier rolls"] if len(rolls) > len(rows) else []
+    return "\n".join(earlier + rows)
 
 
 def run_autopilot(match: Match, world: World) -> None:
@@ -106,22 +121,25 @@ def run_autopilot(match: Match, world: World) -> None:
                 break
         else:
             return
-    match.state = match.duel.model_copy(update={"paused": "clock"})
-    match.write(Entry(told=[Told(Line("The autopilot has played a long while, so the duel is paused."))]))
+    _attempt(match, CLOCK_PAUSE)
 
 
 def _attempt(match: Match, move: Move, *, by_autopilot: bool = False, made: Iterable[Roll] = ()) -> None:
     dice = _TableDice(match, made)
     try:
         transition = runner.play(match.ruleset, match.duel, move, dice)
-    except OutOfDice as shortage:
+    except runner.Interrupted as stop:
+        so_far = [told.line for told in _tell(match, stop.so_far) if told.only_to is None]
+        so_far += [Line("Rolled so far:", _named(match, dice.rolls), "quiet")] if dice.rolls else []
         match.record.awaited_dice = AwaitedDice(
             move=move,
             number=match.next_number(),
             by_autopilot=by_autopilot,
             rolls=dice.rolls,
-            throw=shortage.throw,
+            throw=stop.throw,
+            so_far=so_far,
         )
+        match.record.moment += 1
         match.retire_prompts()
     else:
         _take(match, move, transition, by_autopilot)

@@ -30,6 +30,7 @@ class AwaitedDice(BaseModel):
     by_autopilot: bool
     rolls: list[Roll]
     throw: Throw
+    so_far: list[Line]
 
 
 class Request(BaseModel):
@@ -40,7 +41,7 @@ class Request(BaseModel):
     asker: int
     needs: list[int]
     about: str
-    at_step: int | None
+    moment: int
     move: Move | None = None
     user: int | None = None
     settled: bool = False
@@ -83,8 +84,11 @@ class Record(BaseModel):
     sent_by_dm: list[int] = []
     log_length: int = 0
     last_step: int | None = None
+    moment: int = 0
+    """Rises whenever what an undo would take back changes, so that a request cannot outlive its subject."""
     card: CardState = CardState()
-    whispers: dict[Seat, list[Line]] = {}
+    whispers: dict[Seat, list[tuple[int, str]]] = {}
+    """The latest private lines for each seat, each with its position in the log."""
     awaited_dice: AwaitedDice | None = None
     requests: list[Request] = []
     lost: bool = False

@@ -1,8 +1,9 @@
 """One transaction on one duel: find it, let the caller work on it, and save all of it or none."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from typing import Literal
 
 from bot.service.actors import Actor
 from bot.service.desk import Desk
@@ -16,6 +17,9 @@ from engine.errors import Refused
 from engine.typed import listed
 
 MOST_LISTED = 10
+RECENT_SECONDS = 24 * 3_600
+Wanted = Literal["active", "muster", "open", "played"]
+"""The kind of duel that a command is for. `open` takes challenges too, and `played` finished duels."""
 NO_SUCH_DUEL = "That duel no longer exists."
 
 
@@ -68,14 +72,14 @@ async def visit(desk: Desk, duel_id: int, actor: Actor | None = None) -> AsyncIt
 
 @asynccontextmanager
 async def find(
-    desk: Desk, actor: Actor, number: int | None, *, or_last_finished: bool = False, as_gm: bool = False
+    desk: Desk, actor: Actor, number: int | None, *, wanted: Wanted = "active", as_gm: bool = False
 ) -> AsyncIterator[Visit]:
     """The duel that a command means: the one named, else the caller's only one here, else the only one."""
     async with desk.database.transaction() as tx:
         if as_gm:
             await require_gm(tx, actor)
         if number is None:
-            row = await _implied(tx, actor, or_last_finished)
+            row = await _implied(tx, actor, wanted, desk.world.now())
         else:
             row = await _named(tx, actor, number)
         yield Visit(desk, tx, Match.read(row))
@@ -95,32 +99,38 @@ async def _named(tx: Tx, actor: Actor, number: int) -> DuelRow:
     )
 
 
-async def _implied(tx: Tx, actor: Actor, or_last_finished: bool) -> DuelRow:
+async def _implied(tx: Tx, actor: Actor, wanted: Wanted, now: float) -> DuelRow:
     here = await duels.in_channel(tx, actor.channel_id, OPEN_STAGES)
     current = [each for each in await members.current(tx, actor.guild, actor.id) if each.part != "onlooker"]
-    own = {membership.duel_id for membership in current}
-    if or_last_finished:
-        here = [row for row in here if row.stage == "active"]
-        finished = await duels.in_channel(tx, actor.channel_id, ["over"], most=MOST_LISTED)
-        own |= {row.id for row in finished if await members.includes(tx, row.id, actor.id)}
-        here, finished = _callers_or_all(own, here, finished)
-        if finished and (not here or finished[0].updated_at >= here[0].updated_at):
-            here.append(finished[0])
-    else:
-        (here,) = _callers_or_all(own, here)
+    if wanted != "open":
+        fitting = [row for row in here if row.stage == ("muster" if wanted == "muster" else "active")]
+        here = fitting if fitting or wanted == "played" else here
+    own = [row for row in here if row.id in {membership.duel_id for membership in current}]
+    here = own or here
+    if wanted == "played" or (wanted == "open" and not here and not current):
+        here += await _just_finished(tx, actor, here, has_own=bool(own), now=now)
     if len(here) == 1:
         return here[0]
     if here:
         raise Refused(f"Which duel? Add one of these: {listed(map(_offer, here[:MOST_LISTED]), 'or')}.")
-    if current and not or_last_finished:
+    if current and wanted != "played":
         elsewhere = listed((f"duel:{membership.number}" for membership in current[:MOST_LISTED]), "or")
         raise Refused(f"There is no duel in this channel. For one of yours elsewhere, add {elsewhere}.")
     raise Refused("There is no duel in this channel. Start one with /duel challenge or /duel spar.")
 
 
-def _callers_or_all(own: set[int], *groups: Sequence[DuelRow]) -> list[list[DuelRow]]:
-    callers = [[row for row in group if row.id in own] for group in groups]
-    return callers if any(callers) else [list(group) for group in groups]
+async def _just_finished(
+    tx: Tx, actor: Actor, live: list[DuelRow], *, has_own: bool, now: float
+) -> list[DuelRow]:
+    """The finished duels that the caller could mean as well. Where that leaves a doubt, they are asked."""
+    finished = await duels.in_channel(tx, actor.channel_id, ["over"], most=MOST_LISTED)
+    newest = [row for row in finished if not live or row.updated_at >= live[0].updated_at]
+    recent = newest if has_own else [row for row in finished if row.updated_at > now - RECENT_SECONDS]
+    own = [row for row in recent if await members.includes(tx, row.id, actor.id)][:1]
+    # A GM may mean any duel, and a player means their own.
+    if (own or has_own) and not await is_gm(tx, actor):
+        return own
+    return own + [row for row in newest[:1] if row not in own]
 
 
 def _offer(row: DuelRow) -> str:

@@ -1,11 +1,10 @@
-"""Challenges, sparring and rematches: the duels that players start for themselves."""
+"""Challenges and sparring: the duels that players start for themselves."""
 
 from bot.service.actors import Actor, Press
 from bot.service.cards.layout import MENU_LENGTH
 from bot.service.cards.publish import close, publish, publish_click
 from bot.service.desk import Desk
 from bot.service.duels import moves
-from bot.service.duels.access import may_rule
 from bot.service.duels.match import Match
 from bot.service.duels.record import Player
 from bot.service.duels.visits import Visit, visit
@@ -20,7 +19,6 @@ from engine.errors import Refused
 from engine.rulesets import ruleset_named
 from engine.runner import Move, checked_words
 from engine.setup import Entrant, assemble
-from engine.state import DUELIST
 from engine.typed import one_of
 
 
@@ -34,10 +32,10 @@ async def challenge(desk: Desk, actor: Actor, intent: Challenge) -> Reply:
         at = await open_duel(roster, "challenge")
         at.match.record.words = checked_words(intent.words) if intent.words.strip() else ""
         seat(at.match, await roster.entrant(actor.member, intent.fighter, "a"), Player(user=actor.id))
-        return await _issue(at, intent.opponent.id)
+        return await issue(at, intent.opponent.id)
 
 
-async def _issue(at: Visit, opponent: int) -> Reply:
+async def issue(at: Visit, opponent: int) -> Reply:
     match = at.match
     challenger, limit = match.record.opener, at.desk.settings.limits.open_challenges
     current = await members.current(at.tx, match.row.guild_id, challenger)
@@ -48,7 +46,7 @@ async def _issue(at: Visit, opponent: int) -> Reply:
     if len(sent) >= limit:
         raise Refused(f"You can have at most {limit} unanswered challenges. Withdraw one first.")
     vet_challenge(match)
-    match.record.players["b"] = Player(user=opponent)
+    match.record.players.setdefault("b", Player(user=opponent))
     await publish(at)
     return note(f"Your challenge is out, as duel {match.row.number}.")
 
@@ -133,34 +131,3 @@ async def spar(desk: Desk, actor: Actor, intent: Spar) -> Reply:
         seat(at.match, partner, Player(user=None, autopilot=one_of(intent.level, LEVELS)), partner.side)
         await begin_now(at)
     return note(f"Duel {at.match.row.number} has begun. Sparring does not count in the standings.")
-
-
-async def rematch(desk: Desk, actor: Actor, press: Press) -> Reply:
-    """The same fighters and terms. Another person must accept it, unless the duel's GM calls for it."""
-    async with visit(desk, press.number(0), actor) as old:
-        record, setup = old.match.record, old.match.record.setup
-        if old.match.row.stage != "over":
-            raise Refused("That duel has been opened again.")
-        duelists = [each for each, entrant in setup.entrants.items() if entrant.role == DUELIST]
-        own = [each for each in duelists if old.match.user_at(each) == actor.id]
-        as_referee = record.referee == actor.id and await may_rule(old, actor)
-        as_before = as_referee or not all(map(old.match.user_at, duelists))
-        if not as_referee and not (len(duelists) == 2 and own):
-            raise Refused("A rematch is for one of two duelists to ask for, or for the duel's GM to start.")
-        order = sorted(duelists) if as_before else [*own, *(each for each in duelists if each not in own)]
-        opponent = None if as_before else old.match.user_at(order[1])
-        if opponent in (None, actor.id) and record.rematched:
-            raise Refused("The rematch has already begun.")
-        at = await open_duel(roster_for(desk, old, actor), "challenge", as_referee=as_referee)
-        for each, side in zip(
-            order, [setup.entrants[each].side for each in order] if as_before else "ab", strict=True
-        ):
-            player = record.players[each].model_copy(update={"own_dice": False})
-            seat(at.match, setup.entrants[each].model_copy(update={"side": side}), player)
-        if opponent and opponent != actor.id:
-            at.match.record.referee, at.match.record.setup.refereed = record.referee, bool(record.referee)
-            return await _issue(at, opponent)
-        record.rematched = True
-        await old.save()
-        await begin_now(at)
-    return note(f"The rematch is duel {at.match.row.number}.")

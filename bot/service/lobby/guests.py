@@ -45,7 +45,7 @@ async def join(desk: Desk, actor: Actor, press: Press) -> Reply:
 async def invite(
     desk: Desk, actor: Actor, number: int | None, guest: Member, role: str | None, backing: str | None
 ) -> Reply:
-    async with find(desk, actor, number) as at:
+    async with find(desk, actor, number, wanted="open") as at:
         match, roles = at.match, roles_of(at.match)
         if not match.seats_of(actor.id) and not await may_rule(at, actor):
             raise Refused("Only a duelist or a GM can invite someone. To join, use the card's Join button.")

@@ -57,7 +57,7 @@ def _require_gathering(at: Visit) -> None:
 
 
 async def muster_meant(desk: Desk, actor: Actor, number: int | None) -> int:
-    async with find(desk, actor, number, as_gm=True) as at:
+    async with find(desk, actor, number, wanted="muster", as_gm=True) as at:
         return at.match.row.id
 
 
@@ -71,6 +71,8 @@ async def enlist(desk: Desk, actor: Actor, intent: Enlist, press: Press | None) 
             raise Refused("You have already joined. Press Leave first to change sides.")
         if len(match.sides()) >= match.ruleset.most_duelists:
             raise Refused(f"{match.ruleset.name} takes at most {match.ruleset.most_duelists} duelists.")
+        if match.ruleset.most_duelists == 2 and intent.side in match.sides().values():
+            raise Refused(f"{match.ruleset.name} takes one duelist a side, and that side has one.")
         await require_room(at, member.id if member else actor.id)
         roster = roster_for(desk, at, actor)
         roster.lent = intent.lent

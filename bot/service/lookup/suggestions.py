@@ -85,7 +85,7 @@ async def entrants(
 
 
 async def recruits(desk: Desk, actor: Actor, number: int | None, owner: Member | None) -> list[Choice]:
-    async with find(desk, actor, number, as_gm=True) as at:
+    async with find(desk, actor, number, wanted="muster", as_gm=True) as at:
         return await Roster(desk, at.tx, actor, at.match.ruleset, at.match.record.setup.options).choices(
             owner
         )
@@ -124,7 +124,7 @@ async def fighters(desk: Desk, actor: Actor, number: int | None, *, as_gm: bool)
 
 
 async def roles(desk: Desk, actor: Actor, number: int | None) -> list[Choice]:
-    async with find(desk, actor, number) as at:
+    async with find(desk, actor, number, wanted="open") as at:
         return [Choice(role.label, role.id, role.about) for role in roles_of(at.match)]
 
 

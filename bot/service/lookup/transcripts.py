@@ -23,7 +23,7 @@ from engine.view import verdict
 
 
 async def log(desk: Desk, actor: Actor, number: int | None) -> Reply:
-    async with find(desk, actor, number, or_last_finished=True) as at:
+    async with find(desk, actor, number, wanted="played") as at:
         match = at.match
         sees_all = match.sees_everything(actor.id, await is_gm(at.tx, actor))
         entries = await whole_log(at.tx, match)

@@ -9,7 +9,7 @@ from bot.service.desk import Desk
 from bot.service.duels import moves, rulings
 from bot.service.duels.access import STALE, may_rule, own_seat, seat_named
 from bot.service.duels.record import Player, Request
-from bot.service.duels.undo import require_something_to_undo, undo
+from bot.service.duels.undo import undo, what_undo_takes_back
 from bot.service.duels.visits import Visit, find, visit
 from bot.service.messages import Button, Card, Reply, Show, Update, action, mention, note
 from bot.service.play.own_dice import set_own_dice
@@ -39,16 +39,18 @@ async def ask(
         asker=actor.id,
         needs=needs,
         about=about,
-        at_step=record.last_step,
+        moment=record.moment,
         move=move,
         user=user,
     )
     if not needs:
         await _carry_out(at, request, by_gm=await may_rule(at, actor))
         return note("Done.")
-    asked_now = [old for old in record.requests if (old.asker, old.at_step) == (actor.id, record.last_step)]
+    asked_now = [old for old in record.requests if (old.asker, old.moment) == (actor.id, record.moment)]
     if any(old.about == about for old in asked_now) or len(asked_now) >= 3:
-        raise Refused("You have already asked. Wait for the answer, or for the duel to move on.")
+        raise Refused(
+            "You have already asked at this point in the duel. You can ask again after the next move."
+        )
     record.requests = [*record.requests, request][-MOST_REQUESTS:]
     match.send("notice", _card(at, request, ping=True))
     await at.save()
@@ -85,7 +87,7 @@ async def answer(desk: Desk, actor: Actor, press: Press) -> Reply:
         if actor.id not in request.needs and not by_gm and (agrees or actor.id != request.asker):
             raise Refused(f"That is for {listed(map(mention, request.needs))}, or a GM, to answer.")
         about_this_position = request.kind in ("undo", "move")
-        if request.at_step != record.last_step if about_this_position else at.match.row.stage != "active":
+        if request.moment != record.moment if about_this_position else at.match.row.stage != "active":
             result = "The duel moved on before this was settled."
         elif agrees:
             request.needs = [] if by_gm else [needed for needed in request.needs if needed != actor.id]
@@ -106,8 +108,6 @@ async def _carry_out(at: Visit, request: Request, *, by_gm: bool) -> None:
         await undo(
             at, "by the GM" if by_gm else "by agreement" if len(match.duelist_users()) > 1 else "on request"
         )
-        # The same position can come round again, and an old request must not apply to it.
-        match.record.requests = []
     elif request.kind == "move":
         rulings.rule(match, move, world)
     elif request.kind == "own-dice":
@@ -120,19 +120,19 @@ async def _carry_out(at: Visit, request: Request, *, by_gm: bool) -> None:
 
 
 def free_seat(at: Visit, user_id: int) -> str:
-    if at.match.seats_of(user_id):
+    if at.match.seats_of(user_id) or user_id == at.match.record.referee:
         raise Refused(f"{mention(user_id)} already has a part in this duel.")
     return at.match.free_seat()
 
 
 async def ask_to_undo(desk: Desk, actor: Actor, number: int | None, *, as_gm: bool = False) -> Reply:
-    async with find(desk, actor, number, or_last_finished=True, as_gm=as_gm) as at:
+    async with find(desk, actor, number, wanted="played", as_gm=as_gm) as at:
         return await _ask_to_undo(at, actor)
 
 
 async def undo_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
     async with visit(desk, press.number(0), actor) as at:
-        if press.number(1) != (at.match.record.last_step or 0):
+        if press.number(1) != at.match.record.moment:
             raise Refused(STALE)
         return Update((await _ask_to_undo(at, actor)).card)
 
@@ -141,11 +141,11 @@ async def _ask_to_undo(at: Visit, actor: Actor) -> Show:
     match, rules = at.match, await may_rule(at, actor)
     if not rules and actor.id not in match.duelist_users():
         raise Refused("An undo takes a GM, or all the duelists.")
-    require_something_to_undo(match)
+    about = f"Undo {await what_undo_takes_back(at)}"
     others = match.duelist_users()
     if others == [actor.id] and match.record.referee:
         others = [match.record.referee]
-    return await ask(at, actor, "undo", "Undo the last move.", [] if rules else others)
+    return await ask(at, actor, "undo", about, [] if rules else others)
 
 
 async def choose_dice(desk: Desk, actor: Actor, number: int | None, own: bool, fighter: str | None) -> Reply:

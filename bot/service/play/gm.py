@@ -107,8 +107,9 @@ async def end(desk: Desk, actor: Actor, number: int | None, winner: str | None) 
 
 async def referee(desk: Desk, actor: Actor, number: int | None, on: bool) -> Reply:
     async with find(desk, actor, number, as_gm=True) as at:
-        if at.match.rivals_of(actor.id):
-            raise Refused("You are fighting in this duel, so another GM must referee it.")
+        plays = any(not at.match.is_npc(seat) for seat in at.match.seats_of(actor.id))
+        if plays and (on or at.match.record.referee != actor.id):
+            raise Refused("You are playing in this duel, so that is for another GM.")
         at.match.record.referee = actor.id if on else None
         return await _rule(at, actor, "referee", "on" if on else "off")
 
@@ -136,7 +137,7 @@ async def autopilot(desk: Desk, actor: Actor, number: int | None, fighter: str, 
 
 async def view(desk: Desk, actor: Actor, number: int | None) -> Reply:
     """Every number, but no sealed pick: those are hidden from the GM too."""
-    async with find(desk, actor, number, or_last_finished=True, as_gm=True) as at:
+    async with find(desk, actor, number, wanted="played", as_gm=True) as at:
         match = at.match
         if not match.sees_everything(actor.id, is_gm=True):
             raise Refused("You are playing in this duel, so another GM's hidden stats stay hidden from you.")

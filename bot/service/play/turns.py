@@ -80,7 +80,7 @@ async def say_pressed(desk: Desk, actor: Actor, press: Press) -> Reply:
 
 
 async def _say(at: Visit, actor: Actor, words: str, fighter: str | None) -> Reply:
-    narrates = not at.match.seats_of(actor.id) and await is_gm(at.tx, actor)
+    narrates = at.match.duel and not at.match.seats_of(actor.id) and await is_gm(at.tx, actor)
     seat = GM if narrates else own_seat(at.match, actor, fighter, duelists_only=False)
     moves.play(at.match, Move(seat, "say", words), at.desk.world)
     await publish(at, "new card")
@@ -107,7 +107,7 @@ async def _yield(at: Visit, actor: Actor, fighter: str | None) -> Show:
 
 async def status(desk: Desk, actor: Actor, number: int | None) -> Reply:
     """Brings the card back. A duel that has lost its channel moves to this one."""
-    async with find(desk, actor, number) as at:
+    async with find(desk, actor, number, wanted="open") as at:
         match, row = at.match, at.match.row
         involved = match.seats_of(actor.id) or await is_gm(at.tx, actor)
         if row.stage == "over":

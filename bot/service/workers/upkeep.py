@@ -63,7 +63,9 @@ async def _act_on_deadline(at: Visit) -> None:
             match.send("roll-call", Card(), user)
         await publish(at, "reminder")
     else:
-        moves.play(match, Move(GM, "timeout"), at.desk.world)
+        moves.play(
+            match, Move(GM, "timeout") if clocks.running == "timer" else moves.CLOCK_PAUSE, at.desk.world
+        )
         await publish(at, "new card")
 
 
@@ -159,10 +161,8 @@ async def _reseed(at: Visit) -> None:
     match.record.next_prompt += 1_000_000 + new_id() % 1_000_000_000
     if match.state:
         # The picks that were sealed then may have been revealed since.
-        moves.drop_undecided(match)
+        moves.drop_undecided(match, "The bot was restored from a backup.")
         match.record.requests, match.record.card.live = [], False
-        moves.commit_to_seed(
-            match, world, "The bot was restored from a backup. The duel goes on with new dice."
-        )
+        moves.commit_to_seed(match, world, "The duel goes on with new dice.")
         moves.run_autopilot(match, world)
     await publish(at, "new card")

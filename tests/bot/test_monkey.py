@@ -1,0 +1,313 @@
+"""Four people press anything that they can see, and run any command.
+
+For a longer run, set `MONKEYS=0:200` (the seeds) and `MONKEY_STEPS`.
+"""
+
+import json
+import logging
+import os
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+from simcord.results import ResponseMessage
+
+from engine.proof import verify
+from engine.rulesets import ruleset_named
+from engine.runner import awaited, prompts_of
+from engine.script import failures, parse_script, run_script
+from tests.support.club import controls, form_fields, labels, raw, text
+
+SEEDS = range(*map(int, os.environ.get("MONKEYS", "0:6").split(":")))
+STEPS = int(os.environ.get("MONKEY_STEPS", "60"))
+TERMS = {
+    "suikoden": ["", "timer=30", "fate=yes", "bonus_action=yes", "format=war", "bonus_action=yes, timer=20"],
+    "ftd": ["", "format=split", "format=pair-off", "format=quick-combat", "cover=yes, gear_wear=yes"],
+    "kos": ["", "apart=no"],
+    "pf2": [f"format={name}" for name in ruleset_named("pf2").formats],
+    "ringward": ["", "until=first-blood", "attack_roll=yes, stakes=the mill"],
+}
+HIDDEN_HP = "7919"
+WORDS = ["Have at you!", "Sir `Rook` @here <@1> **x**", "w" * 300]
+CARD_VERBS = ("panel:", "accept:", "begin:", "rematch:")
+
+
+class Monkey:
+    def __init__(self, club, seed):
+        self.club, self.random = club, Random(seed)
+        self.ruleset = [*TERMS, "pf2"][seed % (len(TERMS) + 1)]
+        self.people = [club.ada, club.bo, club.cy, club.gm]
+        self.panels = []
+        self.checked = {}
+        self.trail = []
+        self.positions = {}
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    # What there is
+
+    def duels(self):
+        rows = self.club.sql("SELECT number, stage, record, state, message_id FROM duels ORDER BY number")
+        return {
+            n: (stage, json.loads(record), json.loads(state or "null"), card)
+            for n, stage, record, state, card in rows
+        }
+
+    def card(self, number):
+        stored = self.club.env.backend.get_message(self.club.channel.id, self.duels()[number][3])
+        return ResponseMessage(self.club.env, stored)
+
+    def named_on(self, message):
+        lead = re.sub("⚖️ A ruling by .*", "", message.content)
+        return [member for member in self.people if member.mention in lead]
+
+    # What people do
+
+    async def begin(self):
+        club, random = self.club, self.random
+        terms = {"ruleset": self.ruleset} | (
+            {"options": o} if (o := random.choice(TERMS[self.ruleset])) else {}
+        )
+        ways = ["challenge", "challenge", "spar", "npc", "npc", "refereed", "npcs", "gm fights", "party"]
+        way = "party" if re.search("split|pair|quick-c", str(terms)) else random.choice(ways)
+        if way in ("challenge", "gm fights"):
+            await self.run(
+                club.ada if way == "challenge" else club.gm, "duel challenge", opponent=club.bo, **terms
+            )
+        elif way == "spar":
+            await self.run(club.ada, "duel spar", level=random.choice(["best", "random"]), **terms)
+        elif way == "party":
+            await self.run(club.gm, "gm party", **terms)
+            joiners = random.sample([club.ada, club.bo, None, None], 4)
+            for member, side in zip(
+                joiners, [*random.sample([1, 2], 2), 1, random.randint(1, 2)], strict=True
+            ):
+                await self.run(club.gm, "gm add", side=side, **({"member": member} if member else {}))
+        else:
+            players = {"npc": {"first": club.ada}, "refereed": {"first": club.ada, "second": club.bo}}
+            await self.run(club.gm, "gm start", hidden=self.chance(0.7), **players.get(way, {}), **terms)
+
+    async def run(self, member, command, /, **options):
+        self.trail.append(f"{member.name}: /{command} {options}")
+        return await self.follow(member, member, await self.club.slash(member, command, **options))
+
+    async def press(self, member, message, control):
+        actor = member if message.channel_id == self.club.channel.id else member.user
+        if "options" in control:
+            option = self.random.choice(control["options"])
+            self.trail.append(f"{member.name}: chooses {option['label']}")
+            result = await actor.select(message, [option["value"]], custom_id=control["custom_id"])
+        else:
+            self.trail.append(f"{member.name}: presses {control['label']}")
+            result = await actor.click(message, custom_id=control["custom_id"])
+        return await self.follow(member, actor, result)
+
+    async def follow(self, member, actor, result):
+        assert result.acknowledged
+        if result.modal:
+            dice = re.search(r"Roll (\d+)d(\d+)", str(result.modal))
+            faces = [self.random.randint(1, int(dice[2])) for _ in range(int(dice[1]))] if dice else []
+            typed = " ".join(map(str, faces)) or self.random.choice(WORDS)
+            result = await actor.submit_modal(result, dict.fromkeys(form_fields(result), typed))
+        for message in filter(None, (result.response, *result.followups)):
+            assert "Something went wrong" not in text(message)
+            if message.ephemeral:
+                self.trail[-1] += f" -> {message.content[:90]}"
+                self.check_secrets(text(message), for_gm=member is self.club.gm)
+                self.panels += [(member, message)] if controls(message) else []
+        return result
+
+    async def press_any(self, member, message, *, earnest=False):
+        usable = [each for each in controls(message) if "custom_id" in each and not each.get("disabled")]
+        if earnest:
+            moves = r"pick|secret|dice|roll|accept:|begin|resume"
+            usable = [
+                each for each in usable if re.match(moves, each["custom_id"]) and each.get("style") != 4
+            ]
+        return await self.press(member, message, self.random.choice(usable)) if usable else None
+
+    async def play(self, number):
+        """Whoever the card names makes a move. There must be one, unless a GM has paused the duel."""
+        card = self.card(number)
+        if "/gm resume" in card.content:
+            await self.run(self.club.gm, "gm resume", duel=number)
+            await self.answer_request()
+            return
+        named = [self.club.gm] if "Begin" in labels(card) else self.named_on(card)
+        assert named, f"the card waits for nobody:\n{card.content}"
+        member = self.random.choice(named)
+        result = await self.press_any(member, card, earnest=True)
+        assert result, f"the card has no move:\n{text(card)}"
+        if result.response and result.response.ephemeral:
+            await self.press_any(member, result.response, earnest=True)
+
+    async def answer_request(self):
+        if asking := [message for message in self.club.messages() if "Agree" in labels(message)]:
+            member = self.random.choice([*self.named_on(asking[-1]), self.club.gm])
+            await self.press(member, asking[-1], controls(asking[-1])[self.chance(0.15)])
+
+    async def press_anything(self):
+        member = self.random.choice(self.people)
+        seen = [
+            *self.club.messages(),
+            *self.club.dms(member),
+            *(m for who, m in self.panels if who is member),
+        ]
+        if seen := sorted(filter(controls, seen), key=lambda message: message.id):
+            await self.press_any(member, self.random.choice(seen[-3:] if self.chance(0.7) else seen))
+
+    async def command(self, number):
+        club, random = self.club, self.random
+
+        async def suggested(command, option, **filled):
+            return random.choice(await club.suggest(club.gm, command, option, duel=number, **filled) or ["2"])
+
+        fighter = await suggested("gm damage", "fighter")
+        own = {"fighter": fighter} if self.chance(0.3) else {}
+        commands = [
+            ("duel status", {}), ("duel undo", {}), ("duel say", {"words": random.choice(WORDS), **own}),
+            ("duel log", {}), ("duel invite", {"member": random.choice(self.people), **own}),
+            ("duel dice", {"physical": self.chance(0.8)}), ("duel dice", {"fighter": fighter}),
+            ("gm undo", {}), ("gm undo", {}), ("gm pause", {}), ("gm view", {}),
+            ("gm set", {}), ("gm set", {}),
+            ("gm damage", {"fighter": fighter, "amount": random.choice([-5, 1, 4, 12, 60])}),
+            ("gm condition", {"fighter": fighter, "remove": self.chance(0.3)}),
+            ("gm edge", {"fighter": fighter, "edge": random.choice(["advantage", "dis", "+2", "none"])}),
+            ("gm act", {"fighter": fighter}), ("gm referee", {"on": self.chance(0.6)}),
+            ("gm autopilot", {"fighter": fighter, "level": random.choice(["best", "random", "off"])}),
+            random.choice([("duel yield", own), ("gm end", {}), ("gm end", {"winner": fighter})]),
+        ]  # fmt: skip
+        command, options = random.choice(commands)
+        if command == "gm set":
+            options = {"fighter": fighter} if self.chance(0.5) else {}
+            options["field"] = await suggested(command, "field", **options)
+            options["value"] = await suggested(command, "value", **options)
+        elif command == "gm condition":
+            options["condition"] = await suggested(command, "condition")
+        elif command == "gm act" and self.chance(0.6):
+            options["choice"] = await suggested(command, "choice", **options)
+        member = club.gm if command.startswith("gm") and self.chance(0.9) else random.choice(self.people)
+        result = await self.run(member, command, duel=number, **options)
+        for content in (await club.files(result)).values():
+            self.check_secrets(content.decode(errors="replace"), for_gm=member is club.gm)
+
+    async def step(self):
+        duels, luck = self.duels(), self.random.random()
+        number = max(duels, default=0)
+        stage, _, state, _ = duels.get(number, ("closed", None, None, None))
+        hidden = [seat for seat, each in state["fighters"].items() if each["hidden"]] if state else []
+        if stage == "closed" or (stage == "over" and luck < 0.3):
+            await self.begin()
+        elif hidden and stage == "active" and luck < 0.03:
+            odd = {"fighter": f"seat {hidden[0]}", "field": "max_hp", "value": HIDDEN_HP}
+            await self.run(self.club.gm, "gm set", duel=number, **odd)
+        elif luck < 0.42 and stage != "over":
+            await self.play(number)
+        elif luck < 0.58:
+            await self.press_anything()
+        elif luck < 0.67:
+            await self.answer_request()
+        elif luck < 0.96:
+            await self.command(number)
+        elif luck < 0.995:
+            self.trail.append(f"{(seconds := self.random.choice([31, 31, 90_000]))} s pass")
+            await self.club.env.advance_time(seconds)
+        else:
+            self.trail.append("restart")
+            await self.club.restart()
+
+    # What must hold
+
+    def check_secrets(self, shown, *, for_gm=False):
+        for stage, record, state, _ in self.duels().values():
+            has_hidden = state and any(each["hidden"] for each in state["fighters"].values())
+            if record["seeds"] and (stage != "over" or (has_hidden and not for_gm)):
+                assert record["seeds"][-1] not in shown
+        assert for_gm or not re.search(rf"\b{HIDDEN_HP}\b", shown)
+
+    def check(self):
+        club, duels, live = self.club, self.duels(), Counter()
+        for member in (None, *self.people):
+            for message in club.dms(member) if member else club.messages():
+                if member is None and any(
+                    c.get("custom_id", "").startswith(CARD_VERBS) for c in controls(message)
+                ):
+                    live[int(re.search(r"Duel (\d+)", message.embeds[0].footer.text)[1])] += 1
+                if member is None or message.id not in self.checked:
+                    self.check_message(message, member, duels)
+        assert live == {number: 1 for number, (stage, *_) in duels.items() if stage != "closed"}
+        for number, (stage, record, state, _) in duels.items():
+            if stage == "active" and not state["paused"] and not record["awaited_dice"]:
+                self.check_turn(number, record, state)
+
+    def check_turn(self, number, record, state):
+        """The card names exactly those who are awaited, and a sealed pick changes only who is ready."""
+        ruleset, card = ruleset_named(record["setup"]["ruleset"]), self.card(number)
+        duel = ruleset.duel_model.model_validate(state)
+        users = {"gm": record["referee"]} | {seat: each["user"] for seat, each in record["players"].items()}
+        waited_for = {users[prompt.seat] for prompt in awaited(prompts_of(ruleset, duel), duel)}
+        assert {member.id for member in self.named_on(card)} == waited_for
+        position = card.id, state | {"sealed": {}}
+        shown = re.sub(r"(?m)^.*is (ready|choosing).*$|\s", "", raw(card).removeprefix(card.content))
+        earlier, sealed, shown_before = self.positions.get(number, (None, None, None))
+        if earlier == position and sealed != state["sealed"] and not state["options"].get("fate"):
+            assert shown == shown_before
+        self.positions[number] = position, state["sealed"], shown
+
+    def check_message(self, message, reader, duels):
+        is_new, shown = message.id not in self.checked, raw(message) if controls(message) else ""
+        if not is_new and self.checked[message.id] == shown:
+            return
+        self.checked[message.id] = shown
+        self.check_secrets(raw(message), for_gm=reader is self.club.gm)
+        assert reader or not any(label.startswith("✓") for label in labels(message))
+        if is_new and (pinged := self.club.pinged(message)):
+            record = duels[int(re.search(r"Duel (\d+)", message.embeds[0].footer.text)[1])][1]
+            assert (
+                pinged <= {member.id for member in self.people if member.mention in message.content}
+                or not shown
+            )
+            assert pinged <= {record["referee"], *(each["user"] for each in record["players"].values())}
+
+    async def finish(self, number):
+        club = self.club
+        for _ in range(8):
+            if self.duels()[number][0] == "active":
+                await self.play(number)
+        for _ in range(16):
+            stage, record, state, _ = self.duels()[number]
+            if stage != "active":
+                break
+            seat = self.random.choice([s for s, f in state["fighters"].items() if not f["yielded"]])
+            member = next(
+                (each for each in self.people if each.id == record["players"][seat]["user"]), club.gm
+            )
+            await self.run(member, "duel yield", duel=number, fighter=f"seat {seat}")
+        assert self.duels()[number][0] != "active"
+        if self.duels()[number][0] == "over":
+            files = await club.files(await club.slash(club.gm, "duel log", duel=number))
+            verify(files[f"duel-{number}.txt"].decode())
+            script = parse_script(written := files[f"duel-{number}.toml"].decode())
+            assert failures(script, run_script(script)) == [], written
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_whatever_people_press_the_duel_stays_whole(club, caplog, seed):
+    monkey = Monkey(club, seed)
+    try:
+        for _ in range(STEPS):
+            await monkey.step()
+            monkey.check()
+            # Discord's limits are among these: simcord refuses the message, and the bot logs a warning.
+            assert [
+                r.getMessage()
+                for r in caplog.records
+                if r.levelno >= logging.WARNING and r.name.startswith("bot")
+            ] == []
+        for number in monkey.duels():
+            await monkey.finish(number)
+        monkey.check()
+    finally:
+        print("\n".join(monkey.trail))
