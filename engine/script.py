@@ -147,10 +147,10 @@ def run_script(script: Script) -> Playthrough:
 def _play_move(run: Playthrough, move: Move, dice: ListedDice, steps: list[AnyDuel]) -> None:
     if (move.seat, move.option) == (GM, "undo"):
         back = whole_number(move.text or "1")
-        if not 0 < back <= len(steps):
+        if not 0 <= back <= len(steps):
             raise Refused("There is not that much to undo.")
-        run.duel = rewound(steps[-back], run.duel)
-        del steps[-back:]
+        run.duel = rewound(steps[-back], run.duel) if back else run.duel.model_copy(update={"sealed": {}})
+        del steps[len(steps) - back :]
         run.transcript.append(Line("Undone."))
         return
     transition = play(run.ruleset, run.duel, move, dice)

@@ -135,7 +135,9 @@ class Monkey:
             await self.run(self.club.gm, "gm resume", duel=number)
             await self.answer_request()
             return
-        named = [self.club.gm] if "Begin" in labels(card) else self.named_on(card)
+        named = (
+            [self.club.gm] if "Begin" in labels(card) or "A GM must" in card.content else self.named_on(card)
+        )
         assert named, f"the card waits for nobody:\n{card.content}"
         member = self.random.choice(named)
         result = await self.press_any(member, card, earnest=True)
@@ -248,7 +250,7 @@ class Monkey:
         duel = ruleset.duel_model.model_validate(state)
         users = {"gm": record["referee"]} | {seat: each["user"] for seat, each in record["players"].items()}
         waited_for = {users[prompt.seat] for prompt in awaited(prompts_of(ruleset, duel), duel)}
-        assert {member.id for member in self.named_on(card)} == waited_for
+        assert {member.id for member in self.named_on(card)} == waited_for - {None}
         position = card.id, state | {"sealed": {}}
         shown = re.sub(r"(?m)^.*is (ready|choosing).*$|\s", "", raw(card).removeprefix(card.content))
         earlier, sealed, shown_before = self.positions.get(number, (None, None, None))

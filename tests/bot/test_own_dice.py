@@ -102,3 +102,15 @@ async def test_undo_gets_past_an_autopilot_move_that_awaits_a_players_dice(club)
     assert "Enter my roll" in labels(club.card())
     await club.slash(club.ada, "duel undo")
     assert club.state() == before and "Attack" in labels(club.card())
+
+
+async def test_a_script_replays_a_roll_of_fate_that_was_set_aside(club):
+    await club.duel("suikoden", options="fate=yes")
+    await club.slash(club.gm, "duel dice", fighter="Ada")
+    await club.press(club.bo, "Bo: Roll a d6")
+    await club.press(club.ada, "Roll a d6")
+    await club.slash(club.gm, "gm undo")
+    await club.press(club.ada, "Ada: Roll a d6")
+    await club.slash(club.gm, "gm end")
+    script = parse_script((await club.files(await club.slash(club.bo, "duel log")))["duel-1.toml"].decode())
+    assert failures(script, run_script(script)) == []

@@ -17,9 +17,13 @@ from bot.service.duels.visits import find
 from bot.service.messages import Card, Reply, Show
 from bot.service.server.settings import is_gm
 from engine import proof
+from engine.runner import Move
 from engine.setup import Entrant
 from engine.state import GM
 from engine.view import verdict
+
+_SET_ASIDE = Move(GM, "undo", "0")
+"""What a script plays where sealed picks, and a move that awaited dice, were given up."""
 
 
 async def log(desk: Desk, actor: Actor, number: int | None) -> Reply:
@@ -73,7 +77,10 @@ def transcript(match: Match, entries: Sequence[Entry], own_seats: Sequence[str],
 
 def script(match: Match, entries: Sequence[Entry]) -> str:
     setup, duel = match.record.setup, match.duel
-    played = [(entry.move, entry.rolls) for entry in _without_unrevealed_picks(entries)]
+    played = [
+        (_SET_ASIDE, []) if entry.move is None and entry.picks == "dropped" else (entry.move, entry.rolls)
+        for entry in _without_unrevealed_picks(entries)
+    ]
     dice: dict[str, dict[str, list[int]]] = {}
     for throw, faces, _ in (roll for _, rolls in played for roll in rolls):
         dice.setdefault(throw.seat, {}).setdefault(f"d{throw.sides}", []).extend(faces)
@@ -108,12 +115,7 @@ def _without_unrevealed_picks(entries: Sequence[Entry]) -> list[Entry]:
         elif entry.picks != "held":
             unrevealed.update(sealed.values() if entry.picks == "dropped" else ())
             sealed = {}
-    # After the opening, an entry with dice and no move is a move that was given up while it awaited dice.
-    return [
-        e
-        for position, e in enumerate(entries)
-        if position not in unrevealed and (e.move or e.picks == "held")
-    ]
+    return [entry for position, entry in enumerate(entries) if position not in unrevealed]
 
 
 def _fighter_table(entrant: Entrant) -> dict[str, Any]:
