@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import json
+import os
 import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -121,6 +122,11 @@ async def calls_per_click(arena: Arena, duels_each: int) -> Figures:
     }
 
 
+def stolen_seconds() -> float:
+    """Processor time that a virtual machine's host has given to others. It shows when a run was disturbed."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 async def at_rate(arena: Arena, rate: int, total: int) -> Figures:
     """Clicks leave on a fixed schedule, whether or not the earlier ones have been answered."""
     await arena.seat(rate)
@@ -128,7 +134,7 @@ async def at_rate(arena: Arena, rate: int, total: int) -> Figures:
     for pair in arena.pairs[:rate]:
         await arena.ready(pair)
         idle.put_nowait(pair)
-    seconds, start = [], time.perf_counter()
+    seconds, start, stolen = [], time.perf_counter(), stolen_seconds()
 
     async def click(due: float) -> None:
         pair = await idle.get()
@@ -141,8 +147,12 @@ async def at_rate(arena: Arena, rate: int, total: int) -> Figures:
         for due in (start + number / rate for number in range(total)):
             await asyncio.sleep(due - time.perf_counter())
             clicks.create_task(click(due))
-    held = total / (time.perf_counter() - start)
-    return {"clicks_per_second": held, "p99_ms": 1_000 * quantiles(seconds, n=100)[-1]}
+    taken = time.perf_counter() - start
+    return {
+        "clicks_per_second": total / taken,
+        "p99_ms": 1_000 * quantiles(seconds, n=100)[-1],
+        "cores_stolen_meanwhile": (stolen_seconds() - stolen) / taken,
+    }
 
 
 async def burst(arena: Arena, size: int) -> Figures:

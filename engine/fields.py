@@ -168,8 +168,11 @@ def _unwrap(annotation: Any, notes: list[Any]) -> tuple[Any, bool, tuple[str, ..
 
 
 def spec_named(known: Mapping[str, Spec], typed: str) -> Spec:
+    if typed in known:
+        return known[typed]
+    wanted = slug(typed)
     for spec in known.values():
-        if slug(typed) in (slug(spec.name), slug(spec.attribute), slug(spec.title)):
+        if wanted in (slug(spec.name), slug(spec.attribute), slug(spec.title)):
             return spec
     choices = f"Use {listed(known, 'or')}." if known else "There is nothing to set."
     raise Refused(f"{quoted(typed)} is not known here. {choices}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import bindparam, case, delete, func, insert, select, update
+from sqlalchemy import BigInteger, Double, bindparam, case, delete, func, insert, select, update
 
 from bot.storage.database import Tx
 from bot.storage.schema import duel_log, duels, members
@@ -35,20 +35,28 @@ class LogRow(NamedTuple):
     state_before: str | None
 
 
+class Arrival(NamedTuple):
+    """A delivered message: the duel's new card, if it is one, and when its wait starts, if that is now."""
+
+    duel_id: int
+    card: int | None
+    clock_starts: float | None
+
+
 # Every click runs these, so they are built once.
 _THIS_DUEL = duels.c.id == bindparam("duel_id")
 _GET = select(duels).where(_THIS_DUEL)
 _UPDATE = update(duels).where(_THIS_DUEL)
 _APPEND = insert(duel_log)
 _WHERE_IS_CARD = select(duels.c.message_id).where(_THIS_DUEL)
-_START_CLOCK = (
-    _UPDATE.values(due_at=func.coalesce(duels.c.due_at, bindparam("now") + duels.c.wait_seconds))
-).returning(duels.c.due_at)
+_ARRIVE = _UPDATE.values(
+    message_id=func.coalesce(bindparam("card", type_=BigInteger), duels.c.message_id),
+    due_at=func.coalesce(duels.c.due_at, bindparam("clock_starts", type_=Double) + duels.c.wait_seconds),
+)
 
 
 async def get(tx: Tx, duel_id: int) -> DuelRow | None:
-    row = (await tx.run(_GET, {"duel_id": duel_id})).first()
-    return DuelRow(*row) if row else None
+    return next((DuelRow(*row) for row in await tx.run_hot(_GET, {"duel_id": duel_id})), None)
 
 
 async def _where(tx: Tx, *conditions: Any, most: int | None = None) -> list[DuelRow]:
@@ -93,7 +101,7 @@ async def save(tx: Tx, row: DuelRow) -> None:
 
 
 async def change(tx: Tx, duel_id: int, **values: Any) -> None:
-    await tx.run(_UPDATE, {"duel_id": duel_id, **values})
+    await tx.run_hot(_UPDATE, {"duel_id": duel_id, **values})
 
 
 async def erase(tx: Tx, duel_id: int) -> None:
@@ -101,11 +109,11 @@ async def erase(tx: Tx, duel_id: int) -> None:
 
 
 async def card_of(tx: Tx, duel_id: int) -> int | None:
-    return (await tx.run(_WHERE_IS_CARD, {"duel_id": duel_id})).scalar()
+    return next((row[0] for row in await tx.run_hot(_WHERE_IS_CARD, {"duel_id": duel_id})), None)
 
 
 async def append_log(tx: Tx, duel_id: int, rows: Sequence[LogRow]) -> None:
-    await tx.run(_APPEND, [{"duel_id": duel_id, **row._asdict()} for row in rows])
+    await tx.run_hot(_APPEND, *({"duel_id": duel_id, **row._asdict()} for row in rows))
 
 
 async def log_entries(tx: Tx, duel_id: int, since: int = 0) -> list[str]:
@@ -119,9 +127,8 @@ async def log_row(tx: Tx, duel_id: int, position: int) -> LogRow:
     return LogRow(*found.one())
 
 
-async def start_clock(tx: Tx, duel_id: int, now: float, **values: Any) -> float | None:
-    """Start the duel's wait, if it has one that is not running yet. Returns when it is due."""
-    return (await tx.run(_START_CLOCK, {"duel_id": duel_id, "now": now, **values})).scalar()
+async def note_arrivals(tx: Tx, arrivals: Sequence[Arrival]) -> None:
+    await tx.run_hot(_ARRIVE, *(arrival._asdict() for arrival in arrivals))
 
 
 async def soonest(tx: Tx, most: int) -> list[tuple[int, float]]:

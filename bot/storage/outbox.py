@@ -8,18 +8,17 @@ from bot.storage.database import Tx
 from bot.storage.schema import dm_channels, outbox
 
 _ADD = insert(outbox)
-_REMOVE = delete(outbox).where(outbox.c.id.in_(bindparam("ids", expanding=True)))
-_DM_CHANNEL = select(dm_channels.c.channel_id, dm_channels.c.closed_until).where(
-    dm_channels.c.user_id == bindparam("user_id")
-)
+_REMOVE = delete(outbox).where(outbox.c.id == bindparam("id"))
 
 
 async def add(tx: Tx, duel_id: int, parcels: Sequence[tuple[int, str]]) -> None:
-    await tx.run(_ADD, [{"id": number, "duel_id": duel_id, "parcel": parcel} for number, parcel in parcels])
+    await tx.run_hot(
+        _ADD, *({"id": number, "duel_id": duel_id, "parcel": parcel} for number, parcel in parcels)
+    )
 
 
 async def remove(tx: Tx, ids: Collection[int]) -> None:
-    await tx.run(_REMOVE, {"ids": list(ids)})
+    await tx.run_hot(_REMOVE, *({"id": number} for number in ids))
 
 
 async def clear(tx: Tx) -> None:
@@ -33,9 +32,11 @@ async def owed(tx: Tx) -> list[tuple[int, str]]:
 
 async def dm_channel(tx: Tx, user_id: int) -> tuple[int | None, float]:
     """The channel, if one has been opened, and until when it is taken to be closed."""
-    row = (await tx.run(_DM_CHANNEL, {"user_id": user_id})).first()
+    row = (
+        await tx.run(select(dm_channels.c.channel_id, dm_channels.c.closed_until).filter_by(user_id=user_id))
+    ).first()
     return (row[0], row[1]) if row else (None, 0)
 
 
-async def set_dm_channel(tx: Tx, user_id: int, channel_id: int | None, closed_until: float = 0) -> None:
+async def set_dm_channel(tx: Tx, user_id: int, channel_id: int | None, closed_until: float) -> None:
     await tx.put(dm_channels, user_id=user_id, channel_id=channel_id, closed_until=closed_until)

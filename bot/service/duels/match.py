@@ -208,6 +208,7 @@ class Match:
             channel_id=row.channel_id,
             card=card,
             user_id=user_id,
+            wait_seconds=row.wait_seconds,
         )
-        self.deliveries.append(Delivery(parcel))
+        self.deliveries.append(Delivery(parcel, to_edit=row.message_id))
         return self.deliveries[-1]

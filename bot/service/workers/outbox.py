@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import count
 
 from bot.service.context import Basics, CardGone, TryLater, Unreachable
+from bot.service.workers.ledger import Ledger
 from bot.service.workers.parcels import Delivery, Parcel
 from bot.storage import duels, outbox
 from bot.storage.database import StorageFailed, Tx
@@ -18,7 +19,7 @@ RETRY_WAITS = (0.5, 1, 2, 4, 8, 15, *[30] * 120)
 """About an hour in all."""
 CLOSED_DM_SECONDS = 3_600
 """Discord bans an address that is refused too often, so a closed DM is left alone for a while."""
-TICK_OFF_EVERY = 32
+MOST_DM_CHANNELS_REMEMBERED = 10_000
 
 Lane = tuple[int, int | None]
 
@@ -32,14 +33,13 @@ class Outbox:
         on_member_left: Callable[[int, int], Awaitable[None]],
     ) -> None:
         self._database, self._chat, self._world = basics.database, basics.chat, basics.world
-        self._on_clock_started = on_clock_started
+        self._ledger = Ledger(basics, self._is_owed_a_prompt, on_clock_started)
         self._on_channel_lost = on_channel_lost
         self._on_member_left = on_member_left
         self._lanes: dict[int, dict[int | None, deque[Delivery]]] = {}
         self._couriers: dict[Lane, asyncio.Task[None]] = {}
         self._ids = count(1)
-        # Edits are safe to repeat, so their rows are deleted in batches and cost a click no second commit.
-        self._done: set[int] = set()
+        self._dm_channels: dict[int, tuple[int | None, float]] = {}
 
     async def start(self) -> None:
         async with self._database.transaction() as tx:
@@ -50,7 +50,7 @@ class Outbox:
                 self._queue([Delivery(Parcel.model_validate_json(stored), number)])
             except ValueError:
                 log.warning("Dropped an unreadable message from the outbox")
-                self._done.add(number)
+                self._ledger.tick_off(number)
 
     async def stop(self, patience: float) -> None:
         if self._couriers and patience:
@@ -59,8 +59,7 @@ class Outbox:
         for courier in couriers:
             courier.cancel()
         await asyncio.gather(*couriers, return_exceptions=True)
-        async with self._database.transaction() as tx:
-            await self._tick_off(tx)
+        await self._ledger.flush()
 
     async def add(self, tx: Tx, deliveries: Sequence[Delivery]) -> None:
         """Store one duel's parcels. They leave once the transaction commits."""
@@ -87,6 +86,8 @@ class Outbox:
         for delivery in deliveries:
             lane = duel_id, user_id = delivery.parcel.duel_id, delivery.parcel.user_id
             queue = self._lanes.setdefault(duel_id, {}).setdefault(user_id, deque())
+            if queue:
+                delivery.to_edit = None  # What is ahead of it may yet post another card.
             queue.append(delivery)
             if lane not in self._couriers:
                 self._couriers[lane] = asyncio.create_task(self._drain(lane, queue))
@@ -98,7 +99,7 @@ class Outbox:
                 await self._see_through(queue[0], queue)
             except Exception:
                 log.exception("Could not deliver a message for duel %s", duel_id)
-            self._done.add(queue.popleft().id)
+            self._ledger.tick_off(queue.popleft().id)
         del self._couriers[lane], self._lanes[duel_id][user_id]
         if not self._lanes[duel_id]:
             del self._lanes[duel_id]
@@ -106,9 +107,9 @@ class Outbox:
     async def _see_through(self, delivery: Delivery, queue: deque[Delivery]) -> None:
         parcel = delivery.parcel
         if delivery.receipt and await delivery.receipt:
-            if parcel.kind == "dm" or (len(self._done) >= TICK_OFF_EVERY and len(queue) == 1):
+            if parcel.kind == "dm" or (self._ledger.is_behind and len(queue) == 1):
                 with suppress(StorageFailed):
-                    await self._finish(delivery)
+                    await self._ledger.record(delivery)
             return
         reason = "Discord did not take its card for an hour."
         for wait in RETRY_WAITS:
@@ -126,14 +127,14 @@ class Outbox:
         if parcel.user_id is None and parcel.kind != "retire":
             # Whatever else was bound for that channel would only be refused too.
             while len(queue) > 1 and queue[1].parcel.channel_id == parcel.channel_id:
-                self._done.add(queue[1].id)
+                self._ledger.tick_off(queue[1].id)
                 del queue[1]
             await self._on_channel_lost(parcel.duel_id, reason)
-        await self._finish(delivery)
+        await self._ledger.record(delivery)
 
     async def _deliver(self, delivery: Delivery) -> None:
         parcel = delivery.parcel
-        if parcel.kind in ("redraw", "retire") and not delivery.posted and await self._edit(parcel):
+        if parcel.kind in ("redraw", "retire") and not delivery.posted and await self._edit(delivery):
             return
         if parcel.user_id is None:
             # If only the bookkeeping failed, it is not posted again: a nonce lasts just a few minutes.
@@ -144,52 +145,41 @@ class Outbox:
             reached = parcel.kind == "dm" and await self._send_dm(parcel.user_id, parcel)
             if not reached and not await self._chat.is_member(parcel.guild_id, parcel.user_id):
                 await self._on_member_left(parcel.duel_id, parcel.user_id)
-        await self._finish(delivery, None if parcel.kind == "notice" else delivery.posted)
+        await self._ledger.record(delivery, None if parcel.kind == "notice" else delivery.posted)
 
-    async def _edit(self, parcel: Parcel) -> bool:
+    async def _edit(self, delivery: Delivery) -> bool:
         """False if the card must be posted anew."""
-        async with self._database.transaction() as tx:
-            message_id = await duels.card_of(tx, parcel.duel_id)
-        try:
-            if message_id:
+        parcel, message_id = delivery.parcel, delivery.to_edit
+        if message_id is None:
+            async with self._database.transaction() as tx:
+                message_id = await duels.card_of(tx, parcel.duel_id)
+        if message_id:
+            with suppress(CardGone):
                 await self._chat.edit(parcel.channel_id, message_id, parcel.card)
                 return True
-        except CardGone:
-            pass
         return parcel.kind == "retire"
 
     async def _send_dm(self, user_id: int, parcel: Parcel) -> bool:
         """False if the DM was refused just now. The card's private button serves in its place."""
-        async with self._database.transaction() as tx:
-            known_channel, closed_until = await outbox.dm_channel(tx, user_id)
+        if (known := self._dm_channels.get(user_id)) is None:
+            async with self._database.transaction() as tx:
+                known = await outbox.dm_channel(tx, user_id)
+        channel_id, closed_until = known
         if closed_until > self._world.now():
             return True
         try:
-            channel_id = known_channel or await self._chat.open_dm(user_id)
+            channel_id, closed_until = channel_id or await self._chat.open_dm(user_id), 0
             await self._chat.post(channel_id, parcel.card, parcel.nonce)
         except Unreachable:
+            channel_id, closed_until = None, self._world.now() + CLOSED_DM_SECONDS
+        if len(self._dm_channels) >= MOST_DM_CHANNELS_REMEMBERED:
+            self._dm_channels.clear()
+        self._dm_channels[user_id] = channel_id, closed_until
+        if (channel_id, closed_until) != known:
             async with self._database.transaction() as tx:
-                await outbox.set_dm_channel(tx, user_id, None, self._world.now() + CLOSED_DM_SECONDS)
-            return False
-        if not known_channel:
-            async with self._database.transaction() as tx:
-                await outbox.set_dm_channel(tx, user_id, channel_id)
-        return True
+                await outbox.set_dm_channel(tx, user_id, channel_id, closed_until)
+        return channel_id is not None
 
-    async def _finish(self, delivery: Delivery, new_card: int | None = None) -> None:
-        """Record the delivery, and start the duel's clock if nobody is still owed its prompt."""
-        duel_id = delivery.parcel.duel_id
-        moved = {"message_id": new_card} if new_card else {}
-        async with self._database.transaction() as tx:
-            await self._tick_off(tx, delivery.id)
-            owed = (other for queue in self._lanes.get(duel_id, {}).values() for other in queue)
-            if not any(other is not delivery and other.parcel.kind in ("card", "dm") for other in owed):
-                if due_at := await duels.start_clock(tx, duel_id, self._world.now(), **moved):
-                    tx.after_commit.append(lambda: self._on_clock_started(due_at))
-            elif moved:
-                await duels.change(tx, duel_id, **moved)
-
-    async def _tick_off(self, tx: Tx, *also: int) -> None:
-        if done := self._done.union(also):
-            await outbox.remove(tx, done)
-            tx.after_commit.append(lambda: self._done.difference_update(done))
+    def _is_owed_a_prompt(self, duel_id: int) -> bool:
+        owed = (delivery for queue in self._lanes.get(duel_id, {}).values() for delivery in queue)
+        return any(delivery.parcel.kind in ("card", "dm") and not delivery.arrived for delivery in owed)

@@ -21,6 +21,8 @@ class Parcel(BaseModel):
     channel_id: int
     card: Card
     user_id: int | None = None
+    wait_seconds: int | None = None
+    """The duel's wait, which starts once this has arrived."""
     nonce: str = Field(default_factory=lambda: secrets.token_hex(12))
     """Stored, so that Discord drops a second sending of a message whose reply was lost."""
 
@@ -29,7 +31,10 @@ class Parcel(BaseModel):
 class Delivery:
     parcel: Parcel
     id: int = 0
+    to_edit: int | None = None
+    """The card's message, where that was known when this was queued."""
     posted: int | None = None
+    arrived: bool = False
     unwanted: bool = False
     receipt: Future[bool] | None = None
     """Set when a click's own answer is carrying this parcel."""
