@@ -68,6 +68,10 @@ class Duel(BaseModel, Generic[F, O]):
     paused: Literal["gm", "clock"] | None = None
     outcome: Outcome | None = None
 
+    @property
+    def has_hidden_stats(self) -> bool:
+        return any(fighter.hidden for fighter in self.fighters.values())
+
     def duelists(self) -> list[F]:
         return [fighter for fighter in self.fighters.values() if fighter.role == DUELIST]
 

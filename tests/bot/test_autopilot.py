@@ -38,21 +38,7 @@ async def test_a_gm_hands_over_an_npc_and_takes_it_back(club):
 
 
 async def test_two_autopilots_that_cannot_finish_pause(club):
-    await club.slash(
-        club.gm,
-        "character create",
-        name="Wall",
-        hp="9999",
-        ac="1",
-        attack="1",
-        damage="1",
-        ruleset="kos",
-        more="arms=one-handed",
-        npc=True,
-    )
-    await club.slash(club.gm, "gm start", ruleset="kos", first_fighter="Wall", second_fighter="Wall")
-    for seat in "ab":
-        await club.slash(club.gm, "gm autopilot", fighter=f"seat {seat}")
+    await club.siege(hp="9999", attack="1")
     await club.press(club.gm, "Resume")
     await club.slash(club.gm, "gm end")
     script = parse_script((await club.files(await club.slash(club.gm, "duel log")))["duel-1.toml"].decode())

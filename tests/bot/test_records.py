@@ -41,23 +41,7 @@ async def test_history_and_standings(club):
 
 
 async def test_the_log_of_a_sixty_round_duel_is_whole(club):
-    await club.slash(
-        club.gm,
-        "character create",
-        name="Wall",
-        hp="70",
-        ac="1",
-        attack="30",
-        damage="1",
-        ruleset="kos",
-        more="arms=one-handed",
-        npc=True,
-    )
-    await club.slash(
-        club.gm, "gm start", ruleset="kos", first_fighter="Wall", second_fighter="Wall", hidden=False
-    )
-    for seat in "ab":
-        await club.slash(club.gm, "gm autopilot", fighter=f"seat {seat}")
+    await club.siege(hp="70", attack="30", hidden=False)
     assert club.is_over() and "wins" in club.card().embeds[0].description
     log = (await club.files(await club.slash(club.cy, "duel log")))["duel-1.txt"].decode()
     assert all(f"\nRound {number}\n" in log for number in range(1, 61))

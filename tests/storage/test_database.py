@@ -1,6 +1,4 @@
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -13,6 +11,7 @@ from bot.storage import files, meta
 from bot.storage.database import Database, StorageFailed
 from bot.storage.schema import metadata
 from engine.errors import Refused
+from tests.support.sql import sql
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -31,11 +30,6 @@ def upgrade():
 def path(tmp_path):
     files.migrate(path := tmp_path / "duelkeeper.db")
     return path
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as database:
-        return database.execute(statement).fetchall()
 
 
 def test_the_migrations_build_the_schema(path):

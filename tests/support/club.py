@@ -2,8 +2,6 @@
 
 import json
 import re
-import sqlite3
-from contextlib import closing
 from itertools import count
 from random import Random
 from unittest.mock import patch
@@ -14,6 +12,7 @@ from simcord.results import ResponseMessage
 from bot.config import Settings
 from bot.service.context import World
 from bot.ui.client import DuelkeeperClient
+from tests.support.sql import sql
 
 
 def controls(message):
@@ -108,8 +107,7 @@ class Club:
         return parent.threads[-1]
 
     def sql(self, statement, *values):
-        with closing(sqlite3.connect(self.database, isolation_level=None)) as database:
-            return database.execute(statement, values).fetchall()
+        return sql(self.database, statement, *values)
 
     def state(self, number=1):
         return json.loads(self.sql("SELECT state FROM duels WHERE number = ?", number)[0][0])
@@ -152,6 +150,16 @@ class Club:
     async def duel(self, ruleset, **options):
         await self.slash(self.ada, "duel challenge", ruleset=ruleset, opponent=self.bo, **options)
         await self.press(self.bo, "Accept")
+
+    async def siege(self, *, hp, attack, **options):
+        """Two autopilots who hit each other for 1 a turn."""
+        sheet = {"hp": hp, "ac": "1", "attack": attack, "damage": "1", "more": "arms=one-handed"}
+        await self.slash(self.gm, "character create", name="Wall", ruleset="kos", npc=True, **sheet)
+        await self.slash(
+            self.gm, "gm start", ruleset="kos", first_fighter="Wall", second_fighter="Wall", **options
+        )
+        for seat in "ab":
+            await self.slash(self.gm, "gm autopilot", fighter=f"seat {seat}")
 
     async def pick(self, member, label):
         return await member.user.click(self.dms(member)[-1], label=label)

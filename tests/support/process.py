@@ -3,12 +3,12 @@
 import asyncio
 import os
 import re
-import sqlite3
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support.loopback import TOKEN, UPDATE
+from tests.support.sql import sql
 
 ROOT = Path(__file__).parents[2]
 
@@ -71,8 +71,7 @@ class Process:
         await self.wait()
 
     def sql(self, statement, *values):
-        with closing(sqlite3.connect(self.database, isolation_level=None)) as database:
-            return database.execute(statement, values).fetchall()
+        return sql(self.database, statement, *values)
 
     def moves_logged(self, pair):
         query = """SELECT count(*) FROM duel_log JOIN duels ON id = duel_id

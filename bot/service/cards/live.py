@@ -59,7 +59,7 @@ def turn_card(match: Match, *, ping: bool = False) -> Card:
         card = (
             _awaiting_dice(match, dice) if (dice := match.record.awaited_dice) else _awaiting_choices(match)
         )
-        users = list(dict.fromkeys(user for seat in match.awaited_seats() if (user := match.user_at(seat))))
+        users = match.users_at(match.awaited_seats())
     card.lead, card.pings = f"{' '.join(map(mention, users))} {card.lead}".strip(), users if ping else []
     own_buttons = [Button("More…", action("panel", match.row.id))]
     if roles_of(match):

@@ -100,11 +100,8 @@ async def _plan(visit: Visit, prominence: Prominence, ruled_by: int | None) -> D
         card.lead = f"⚖️ A ruling by {mention(ruled_by)}.\n{card.lead}"
     match.send("card", card)
     match.record.sent_by_dm = [*match.record.sent_by_dm, *unsent][-len(match.record.players) - 1 :]
-    for user in dict.fromkeys(
-        match.user_at(seat) for seat in unsent.values() if seat in match.awaited_seats()
-    ):
-        if user:
-            match.send("dm", live.panel(match, user, picks_only=True, in_dm=True), user)
+    for user in match.users_at(seat for seat in unsent.values() if seat in match.awaited_seats()):
+        match.send("dm", live.panel(match, user, picks_only=True, in_dm=True), user)
     return edit
 
 

@@ -61,7 +61,7 @@ def _recap(match: Match, entries: Sequence[Entry]) -> tuple[str, ...]:
 
 
 def _seed(match: Match) -> str:
-    if any(fighter.hidden for fighter in match.duel.fighters.values()):
+    if match.duel.has_hidden_stats:
         return "It would give away hidden stats, so only the GM gets it, with /duel log."
     return match.record.seeds[-1]
 

@@ -33,6 +33,11 @@ def seat_named(match: Match, typed: str, among: list[Seat]) -> Seat:
     raise Refused(f"{quoted(typed)} does not name one fighter. Use {listed(names.values(), 'or')}.")
 
 
+def fighter_named(match: Match, typed: str) -> Seat:
+    """Anyone in the scene of a duel that has begun."""
+    return seat_named(match, typed, list(match.duel.fighters))
+
+
 def own_seat(match: Match, actor: Actor, typed: str | None, *, duelists_only: bool = True) -> Seat:
     seats = [seat for seat in match.seats_of(actor.id) if seat in match.sides() or not duelists_only]
     if not seats:
@@ -44,9 +49,13 @@ def own_seat(match: Match, actor: Actor, typed: str | None, *, duelists_only: bo
     return seats[0]
 
 
-def require_running(match: Match) -> None:
+def require_unfinished(match: Match) -> None:
     if match.duel.outcome:
         raise Refused("This duel is over.")
+
+
+def require_running(match: Match) -> None:
+    require_unfinished(match)
     if match.duel.paused:
         raise Refused("The duel is paused.")
 

@@ -1,6 +1,7 @@
 """A duel as loaded for one transaction: its row, record and state, and what is to be written back."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from zlib import crc32
 
@@ -97,8 +98,15 @@ class Match:
         cast = self.state.fighters if self.state else self.record.setup.entrants
         return seat in cast and cast[seat].npc
 
+    def plays_a_character(self, user_id: int) -> bool:
+        """Their own, and not only NPCs."""
+        return any(not self.is_npc(seat) for seat in self.seats_of(user_id))
+
+    def users_at(self, seats: Iterable[Seat]) -> list[int]:
+        return list(dict.fromkeys(user for seat in seats if (user := self.user_at(seat))))
+
     def duelist_users(self) -> list[int]:
-        return list(dict.fromkeys(user for seat in self.sides() if (user := self.user_at(seat))))
+        return self.users_at(self.sides())
 
     def rivals_of(self, user_id: int) -> list[int]:
         """Other players whose own characters this member is fighting with their own."""
@@ -110,8 +118,7 @@ class Match:
     def sees_everything(self, user_id: int, is_gm: bool) -> bool:
         """The right to rule is not the right to see: a GM who plays a character sees only their NPCs."""
         keepers = {self.user_at(seat) for seat, fighter in self.duel.fighters.items() if fighter.hidden}
-        plays = any(not self.is_npc(seat) for seat in self.seats_of(user_id))
-        return keepers <= {user_id} or (is_gm and not plays)
+        return keepers <= {user_id} or (is_gm and not self.plays_a_character(user_id))
 
     def memberships(self) -> list[Membership]:
         row, record = self.row, self.record

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.service.context import World
 from bot.service.duels.match import Match
-from bot.service.duels.record import AwaitedDice, Entry, Told
+from bot.service.duels.record import AwaitedDice, Entry, Record, Told
 from engine import runner
 from engine.autopilot import decide
 from engine.dice import OutOfDice, Roll, SeededDice, Throw, seed_hash
@@ -19,7 +19,14 @@ from engine.voice import Line, Voice
 MOST_AUTOPILOT_MOVES = 300
 """In one input. Two autopilots that cannot hurt each other pause here."""
 MOST_ROLLS_NAMED = 20
+SET_ASIDE = "The move that was waiting for dice is set aside."
 CLOCK_PAUSE = Move(GM, "pause", "clock")
+
+
+def _seeded_roll(record: Record, throw: Throw) -> Roll:
+    dice = SeededDice(bytes.fromhex(record.seeds[-1]), record.next_die)
+    roll, record.next_die = dice.roll(throw), dice.next_die
+    return roll
 
 
 class _TableDice:
@@ -37,8 +44,7 @@ class _TableDice:
         elif throw.seat != GM and record.players[throw.seat].own_dice:
             raise OutOfDice(throw)
         else:
-            seeded = SeededDice(bytes.fromhex(record.seeds[-1]), record.next_die)
-            roll, record.next_die = seeded.roll(throw), seeded.next_die
+            roll = _seeded_roll(record, throw)
         self.rolls.append(roll)
         return roll
 
@@ -61,7 +67,7 @@ def begin(match: Match, world: World, replies: Iterable[Move] = ()) -> None:
 def play(match: Match, move: Move, world: World) -> None:
     if waiting := match.record.awaited_dice:
         if move.option == "yield" or (move.seat, move.option) == (GM, "end"):
-            drop_undecided(match, "The move that was waiting for dice is set aside.")
+            drop_undecided(match, SET_ASIDE)
         elif move.option != "say" and not (move.seat == GM and move.option in ("pause", "resume")):
             raise Refused(f"The duel is waiting for {match.names()[waiting.throw.seat]}'s dice.")
     _attempt(match, move)
@@ -72,11 +78,7 @@ def resume_with_dice(match: Match, world: World, faces: tuple[int, ...] | None) 
     """Carry on with the faces that a player threw, or with the seed's."""
     waiting, record = match.record.awaited_dice, match.record
     assert waiting is not None
-    if faces is None:
-        seeded = SeededDice(bytes.fromhex(record.seeds[-1]), record.next_die)
-        roll, record.next_die = seeded.roll(waiting.throw), seeded.next_die
-    else:
-        roll = Roll(waiting.throw, faces)
+    roll = _seeded_roll(record, waiting.throw) if faces is None else Roll(waiting.throw, faces)
     record.awaited_dice = None
     _attempt(match, waiting.move, by_autopilot=waiting.by_autopilot, made=[*waiting.rolls, roll])
     run_autopilot(match, world)
@@ -182,11 +184,10 @@ def _tell(match: Match, transition: Transition) -> list[Told]:
     duel = transition.duel
     entered = {roll.throw.seat for roll in transition.table.rolls if roll.first_die is None}
     public, unmasked = Voice(duel, False, entered), Voice(duel, True, entered)
-    anything_hidden = any(fighter.hidden for fighter in duel.fighters.values())
     told = []
     for event, only_to in transition.table.events:
         lines = runner.tell(match.ruleset, event, public)
-        full = runner.tell(match.ruleset, event, unmasked) if anything_hidden else lines
+        full = runner.tell(match.ruleset, event, unmasked) if duel.has_hidden_stats else lines
         if len(full) != len(lines):
             full = lines
         told += [

@@ -36,7 +36,7 @@ async def undo(at: Visit, how: str) -> None:
     was_over, target = match.duel.outcome is not None, await _target(at)
     news = f"↩️ Undone {how}: {await what_undo_takes_back(at)}"
     if record.awaited_dice:
-        moves.drop_undecided(match, "The move that was waiting for dice is set aside." if target else news)
+        moves.drop_undecided(match, moves.SET_ASIDE if target else news)
     if target:
         await _rewind(at, target, news)
     match.retire_prompts()

@@ -43,18 +43,15 @@ class Visit:
             await duels.add(tx, row)
         else:
             await duels.save(tx, row)
-        await self.save_log()
+        if match.new_log:
+            await duels.append_log(tx, row.id, match.new_log)
+            match.new_log = []
         if (memberships := match.memberships()) != self._members:
             await members.replace(tx, row.id, memberships)
         if match.deliveries:
             await self.desk.outbox.add(tx, match.deliveries)
         if due_at := row.due_at:
             tx.after_commit.append(lambda: self.desk.alarm.expect(due_at))
-
-    async def save_log(self) -> None:
-        if self.match.new_log:
-            await duels.append_log(self.tx, self.match.row.id, self.match.new_log)
-            self.match.new_log = []
 
 
 @asynccontextmanager

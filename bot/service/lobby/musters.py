@@ -67,7 +67,7 @@ async def enlist(desk: Desk, actor: Actor, intent: Enlist, press: Press | None) 
         _require_gathering(at)
         if intent.by_gm:
             await require_gm(at.tx, actor)
-        elif any(not match.is_npc(each) for each in match.seats_of(actor.id)):
+        elif match.plays_a_character(actor.id):
             raise Refused("You have already joined. Press Leave first to change sides.")
         if len(match.sides()) >= match.ruleset.most_duelists:
             raise Refused(f"{match.ruleset.name} takes at most {match.ruleset.most_duelists} duelists.")

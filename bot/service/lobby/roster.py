@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from bot.service.actors import Actor, Member
@@ -82,7 +83,7 @@ class Roster:
     lent: Sequence[tuple[int, Character]] = ()
     """Others' characters, each after its owner, with the numbers that a GM filled in for this duel alone."""
 
-    @property
+    @cached_property
     def options(self) -> Options:
         return read(self.ruleset.options_model, self.typed_options)
 

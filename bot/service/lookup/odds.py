@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from bot.service.actors import Actor
 from bot.service.desk import Desk
+from bot.service.duels.access import require_unfinished
 from bot.service.duels.visits import find
 from bot.service.lobby.roster import Incomplete, Roster, chosen_options, named_apart
 from bot.service.lookup.odds_worker import Job
@@ -52,8 +53,7 @@ async def odds(desk: Desk, actor: Actor, asked: Question) -> Reply:
 async def _of_duel(desk: Desk, actor: Actor, number: int | None) -> Reply:
     async with find(desk, actor, number) as at:
         match = at.match
-        if match.duel.outcome:
-            raise Refused("This duel is over.")
+        require_unfinished(match)
         if not match.sees_everything(actor.id, await is_gm(at.tx, actor)):
             raise Refused("The odds would give away hidden stats, so only the GM can ask for them here.")
     policies = {seat: player.autopilot for seat, player in match.record.players.items() if player.autopilot}

@@ -8,7 +8,7 @@ from bot.service.cards.live import roles_of
 from bot.service.characters.saved import character_named
 from bot.service.desk import Desk
 from bot.service.duels import rulings
-from bot.service.duels.access import seat_named
+from bot.service.duels.access import fighter_named
 from bot.service.duels.visits import describe, find
 from bot.service.lobby.roster import Roster, characters_of, chosen_options
 from bot.service.messages import Choice
@@ -155,6 +155,6 @@ async def conditions(desk: Desk, actor: Actor, number: int | None) -> list[Choic
 
 async def choices_for(desk: Desk, actor: Actor, number: int | None, fighter: str) -> list[Choice]:
     async with find(desk, actor, number, as_gm=True) as at:
-        prompt = rulings.awaited_of(at.match, seat_named(at.match, fighter, list(at.match.duel.fighters)))
+        prompt = rulings.awaited_of(at.match, fighter_named(at.match, fighter))
         legal = [] if rulings.must_be_random(at.match, actor.id, prompt) else prompt.options
         return [*(Choice(o.label, o.id, o.about) for o in legal if not o.blocked), Choice("Random", "random")]

@@ -39,7 +39,7 @@ async def log(desk: Desk, actor: Actor, number: int | None) -> Reply:
     if is_full:
         files[f"{name}.toml"] = script(match, entries).encode()
         lead = "The whole duel. Check its dice with duelkeeper verify, or replay it with duelkeeper script."
-        if any(fighter.hidden for fighter in match.duel.fighters.values()):
+        if match.duel.has_hidden_stats:
             lead += " These files show the hidden stats."
     elif match.duel.outcome:
         lead = "The duel as you may see it. It had hidden stats, so only the GM gets the dice and the script."

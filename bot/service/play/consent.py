@@ -7,7 +7,7 @@ from bot.service.cards.live import footer
 from bot.service.cards.publish import publish
 from bot.service.desk import Desk
 from bot.service.duels import moves, rulings
-from bot.service.duels.access import STALE, may_rule, own_seat, seat_named
+from bot.service.duels.access import STALE, fighter_named, may_rule, own_seat, require_unfinished
 from bot.service.duels.record import Player, Request
 from bot.service.duels.undo import undo, what_undo_takes_back
 from bot.service.duels.visits import Visit, find, visit
@@ -151,10 +151,9 @@ async def _ask_to_undo(at: Visit, actor: Actor) -> Show:
 async def choose_dice(desk: Desk, actor: Actor, number: int | None, own: bool, fighter: str | None) -> Reply:
     async with find(desk, actor, number) as at:
         match, rules = at.match, await may_rule(at, actor)
-        if match.duel.outcome:
-            raise Refused("This duel is over.")
+        require_unfinished(match)
         if rules and fighter:
-            seat = seat_named(match, fighter, list(match.duel.fighters))
+            seat = fighter_named(match, fighter)
         else:
             seat = own_seat(match, actor, fighter, duelists_only=False)
         player, name = match.record.players[seat], match.names()[seat]

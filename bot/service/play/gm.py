@@ -7,7 +7,7 @@ from bot.service.cards import live
 from bot.service.cards.publish import close, publish
 from bot.service.desk import Desk
 from bot.service.duels import moves, rulings
-from bot.service.duels.access import seat_named
+from bot.service.duels.access import fighter_named, require_unfinished
 from bot.service.duels.match import Match, Unreadable
 from bot.service.duels.record import Entry, Told
 from bot.service.duels.visits import Visit, find
@@ -19,13 +19,9 @@ from engine.errors import Refused
 from engine.fields import show, spec_named, specs
 from engine.overrides import settable
 from engine.runner import Move
-from engine.state import GM, Seat
+from engine.state import GM
 from engine.typed import listed, one_of, plain, quoted, slug
 from engine.voice import Line
-
-
-def _seat(match: Match, fighter: str) -> Seat:
-    return seat_named(match, fighter, list(match.duel.fighters))
 
 
 async def _rule(at: Visit, actor: Actor, verb: str, words: str = "") -> Reply:
@@ -49,7 +45,7 @@ async def set_value(
         name = spec_named(settable(match.ruleset, match.duel, on_fighter=True) | known, field).name
         if name not in known:
             raise Refused(f"Whose {name}? Add fighter: to say.")
-        return f"{_seat(match, fighter) if fighter else ''} {name} {value}".strip()
+        return f"{fighter_named(match, fighter) if fighter else ''} {name} {value}".strip()
 
     return await _override(desk, actor, number, "set", words)
 
@@ -58,7 +54,9 @@ async def on_fighter(
     desk: Desk, actor: Actor, number: int | None, verb: str, fighter: str, words: str
 ) -> Reply:
     """`damage`, `condition` or `edge`."""
-    return await _override(desk, actor, number, verb, lambda match: f"{_seat(match, fighter)} {words}")
+    return await _override(
+        desk, actor, number, verb, lambda match: f"{fighter_named(match, fighter)} {words}"
+    )
 
 
 async def on_duel(desk: Desk, actor: Actor, number: int | None, verb: str) -> Reply:
@@ -70,7 +68,7 @@ async def act(
     desk: Desk, actor: Actor, number: int | None, fighter: str, choice: str | None, words: str
 ) -> Reply:
     def chosen(match: Match) -> str:
-        seat = _seat(match, fighter)
+        seat = fighter_named(match, fighter)
         prompt = rulings.awaited_of(match, seat)
         if choice is None or plain(choice) == "random" or rulings.must_be_random(match, actor.id, prompt):
             return seat
@@ -96,8 +94,8 @@ async def end(desk: Desk, actor: Actor, number: int | None, winner: str | None) 
                 close(match, "Called off by a GM.")
                 await publish(at)
                 return note("Called off.")
-            drawn = not winner or plain(winner) == "draw"
-            return await _rule(at, actor, "end", "draw" if drawn or not winner else _seat(match, winner))
+            result = fighter_named(match, winner) if winner and plain(winner) != "draw" else "draw"
+            return await _rule(at, actor, "end", result)
     except Unreadable as problem:
         async with desk.database.transaction() as tx:
             await duels.change(tx, problem.row.id, stage="closed", wait_seconds=None, due_at=None)
@@ -107,8 +105,7 @@ async def end(desk: Desk, actor: Actor, number: int | None, winner: str | None) 
 
 async def referee(desk: Desk, actor: Actor, number: int | None, on: bool) -> Reply:
     async with find(desk, actor, number, as_gm=True) as at:
-        plays = any(not at.match.is_npc(seat) for seat in at.match.seats_of(actor.id))
-        if plays and (on or at.match.record.referee != actor.id):
+        if at.match.plays_a_character(actor.id) and (on or at.match.record.referee != actor.id):
             raise Refused("You are playing in this duel, so that is for another GM.")
         at.match.record.referee = actor.id if on else None
         return await _rule(at, actor, "referee", "on" if on else "off")
@@ -116,10 +113,9 @@ async def referee(desk: Desk, actor: Actor, number: int | None, on: bool) -> Rep
 
 async def autopilot(desk: Desk, actor: Actor, number: int | None, fighter: str, level: str) -> Reply:
     async with find(desk, actor, number, as_gm=True) as at:
-        match, seat, level = at.match, _seat(at.match, fighter), one_of(level, (*LEVELS, "off"))
+        match, seat, level = at.match, fighter_named(at.match, fighter), one_of(level, (*LEVELS, "off"))
         player, name = match.record.players[seat], match.names()[seat]
-        if match.duel.outcome:
-            raise Refused("This duel is over.")
+        require_unfinished(match)
         if not match.is_npc(seat):
             raise Refused(f"{name} is not an NPC. For an absent player, use /gm act.")
         if player.user != actor.id and not match.sees_everything(actor.id, is_gm=True):

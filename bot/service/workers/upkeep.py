@@ -59,7 +59,7 @@ async def _act_on_deadline(at: Visit) -> None:
     elif clocks.running == "reminder":
         rest = clocks.limit - (clocks.reminder or 0) if clocks.limit else None
         clocks.running, match.row.wait_seconds = "limit" if rest else None, rest
-        for user in filter(None, dict.fromkeys(map(match.user_at, match.awaited_seats()))):
+        for user in match.users_at(match.awaited_seats()):
             match.send("roll-call", Card(), user)
         await publish(at, "reminder")
     else:
